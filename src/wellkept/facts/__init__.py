@@ -1,0 +1,1 @@
+"""The write path: what was said becomes claims, and claims become facts."""

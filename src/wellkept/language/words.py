@@ -1,0 +1,59 @@
+"""Text as searchable words, in any script."""
+
+import re
+import threading
+import unicodedata
+
+import Stemmer
+
+# Thai, Lao, Myanmar, Khmer, kana and Han put no space between words; Hangul glues particles on to them.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
+# Indic vowel signs are marks, which \w does not match.
+_LETTERS = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+"
+_WORD = re.compile(rf"[{_UNSPACED}]+|{_LETTERS}(?:[-_./:@']{_LETTERS})*(?:\+\+|#)?")
+_ASCII_WORD = re.compile(r"[a-z0-9]+(?:[-_./:@'][a-z0-9]+)*(?:\+\+|#)?")
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_JOINER = re.compile(r"[-_./:@]")
+# Latin, Greek and Cyrillic accents, and the optional vowel points of Hebrew and Arabic.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]")
+_LONGEST_WORD = 128
+
+_stemmer = Stemmer.Stemmer("english", 0)  # no cache: it would keep users' words past an erasure
+_stemmer_lock = threading.Lock()
+
+
+def fold(text: str) -> str:
+    """Return `text` without the differences that a searcher does not mean: case, accents and width."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).replace("’", "'")
+
+
+def words(text: str) -> list[str]:
+    """Return the folded words of `text`, in order.
+
+    An identifier such as `ERR-5521` gives itself and then its pieces. A script without spaces gives each
+    character and each pair of characters.
+    """
+    folded = fold(text)
+    found: list[str] = []
+    for word in (_ASCII_WORD if folded.isascii() else _WORD).findall(folded):
+        if word.isascii() and word.isalnum():
+            found.append(word[:_LONGEST_WORD])
+        elif _IS_UNSPACED.match(word):
+            found += word
+            found += map(str.__add__, word, word[1:])
+        else:
+            word = word.removesuffix("'s")
+            found.append(word[:_LONGEST_WORD])
+            if len(pieces := _JOINER.split(word)) > 1:
+                found += (piece[:_LONGEST_WORD] for piece in pieces)
+    return found
+
+
+def stems(folded_words: list[str]) -> list[str]:
+    """Return the English stem of each word. Words of other languages mostly pass unchanged."""
+    with _stemmer_lock:
+        stemmed: list[str] = _stemmer.stemWords(folded_words)
+    return stemmed

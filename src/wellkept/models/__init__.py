@@ -1,0 +1,1 @@
+"""Models: the embedder, the tokenizer and the optional language model."""

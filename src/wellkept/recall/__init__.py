@@ -1,0 +1,1 @@
+"""The read path: understand, gather, rank, mark what is outdated, pack."""
