@@ -18,6 +18,20 @@ _JOINER = re.compile(r"[-_./:@]")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]")
 _LONGEST_WORD = 128
 
+_STOP_WORDS = """
+    a about above after again against all also am an and any are aren't as at be because been before being below between
+    both but by can can't cannot could couldn't did didn't do does doesn't doing don't down during each either else ever
+    few for from further had hadn't has hasn't have haven't having he he'd he'll her here hers herself him himself his
+    how i i'd i'll i'm i've if in into is isn't it its itself just let many me might more most much must my myself no
+    nor not of off on once only or other our ours ourselves out over own please same shall she she'd she'll should
+    shouldn't so some such than that the their theirs them themselves then there these they they'd they'll they're
+    they've this those through to too under until up upon us very was wasn't we we'd we'll we're we've were weren't what
+    when where whether which while who whom whose why will with within without won't would wouldn't yet you you'd you'll
+    you're you've your yours yourself yourselves
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+"""English words that say nothing of a text's subject, as `words` returns them."""
+
 _stemmer = Stemmer.Stemmer("english", 0)  # no cache: it would keep users' words past an erasure
 _stemmer_lock = threading.Lock()
 
