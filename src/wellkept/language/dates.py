@@ -71,7 +71,7 @@ def find_periods(text: str, now: datetime, *, ahead: bool = False) -> list[Perio
     A month or weekday on its own means the latest one, or with `ahead` the coming one. Weeks begin on Monday.
     All-number dates other than ISO 8601 are left alone, because their order cannot be known.
     """
-    if _CUES.isdisjoint(_LETTERS.findall(text.lower())) and not _ANY_YEAR.search(text):
+    if not may_name_a_period(text):
         return []
     periods: list[Period] = []
     for pattern, resolve in _FORMS:
@@ -85,6 +85,11 @@ def find_periods(text: str, now: datetime, *, ahead: bool = False) -> list[Perio
                 continue
             periods.append(Period(start, end, found.span()))
     return sorted(periods, key=lambda period: period.span)
+
+
+def may_name_a_period(text: str) -> bool:
+    """A quick test that is False for most texts without a date, and never for one with a date."""
+    return not _CUES.isdisjoint(_LETTERS.findall(text.lower())) or _ANY_YEAR.search(text) is not None
 
 
 def _calendar_date(fields: dict[str, str], today: date, ahead: bool) -> Days:

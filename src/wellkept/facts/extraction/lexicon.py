@@ -1,0 +1,90 @@
+"""The English words that the grammar has to know by name."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+SPEAKER = _words("i we")
+THIRD_PERSON = _words("he she it they")
+FIRST_PERSON = _words("i me my mine myself we us our ours 'm")
+POSSESSIVES = _words("my our")
+ARTICLES = _words("the a an")
+DETERMINERS = ARTICLES | POSSESSIVES | _words("this that these those his her their its your every each all some any no")
+VAGUE_SUBJECTS = THIRD_PERSON | _words("you this that these those there here everything nothing everyone nobody")
+QUESTION_WORDS = _words("what which who whose when where why how")
+PREPOSITIONS = _words(
+    "in at on to for with from of by as about into under over after before until through via near during since without"
+)
+CONJUNCTIONS = _words("and but or so because if unless although though while than")
+
+BE = _words("am is are was were be been being 'm 're 's")
+HAVE = _words("have has had 've")
+DO = _words("do does did")
+MODALS = _words("will 'll would 'd can ca wo cannot could must should shall may might")
+AUXILIARIES = BE | HAVE | DO | MODALS
+NEGATIONS = _words("not n't never longer cannot")
+ADVERBS = _words(
+    "now just also still really actually currently recently finally already always usually often only officially "
+    "absolutely definitely totally mostly normally generally quite very even both all truly mainly sometimes"
+)
+OPENERS = _words(
+    "and but so since because oh well ok okay yes yeah yep also actually now anyway btw fyi please lately then plus "
+    "today yesterday tomorrow tonight honestly sorry hey hi hello remember note just always currently finally"
+)
+
+PEOPLE = _words(
+    "mother mum mom father dad parents brother sister son daughter child kid kids children wife husband partner "
+    "spouse boyfriend girlfriend fiance fiancé fiancee fiancée grandma grandmother grandpa grandfather grandson "
+    "granddaughter aunt uncle cousin niece nephew mother-in-law father-in-law sister-in-law brother-in-law friend "
+    "neighbour neighbor colleague coworker boss manager assistant roommate flatmate landlord doctor dentist "
+    "therapist teacher client dog cat puppy kitten"
+)
+
+_REGULAR_VERBS = _words(
+    "accept add address adopt adore agree allow apply approve arrive ask attend avoid bank belong bill book call "
+    "cancel change charge close coach collect commute complete contact contain cook cover cycle decide delete "
+    "deliver depend deploy dislike drop email employ end enjoy expire finish fix follow graduate handle hate head "
+    "hire host include invoice join launch learn like listen live look love maintain manage marry mentor migrate "
+    "move need open order organise organize own pick plan play practice practise prefer provide raise receive "
+    "relocate remind remove rename renew rent replace report require reside retire return review sail schedule serve "
+    "ship sign smoke start stay stop store study supervise supply support switch talk text train travel try turn "
+    "update upgrade use visit volunteer walk want watch work"
+)
+_IRREGULAR_VERBS = (
+    "become became, begin began begun, break broke broken, bring brought, build built, buy bought, "
+    "choose chose chosen, come came, cost, cut, drink drank, drive drove driven, eat ate eaten, find found, "
+    "fly flew flown, get got gotten, give gave given, go went gone, grow grew grown, have had, hold held, keep kept, "
+    "know knew known, lead led, leave left, lose lost, make made, meet met, pay paid, put, quit, read, ride rode, "
+    "run ran, say said, see saw seen, sell sold, send sent, set, sing sang, sit sat, speak spoke, spend spent, "
+    "swim swam, take took taken, teach taught, tell told, think thought, wear wore, win won, write wrote written"
+)
+
+
+def third_person(verb: str) -> str:
+    """Return the form of `verb` that follows "she"."""
+    if verb == "have":
+        return "has"
+    if verb.endswith(("s", "sh", "ch", "x", "o")):
+        return verb + "es"
+    return verb[:-1] + "ies" if verb.endswith("y") and verb[-2:-1] not in "aeiou" else verb + "s"
+
+
+def _suffixed(verb: str, suffix: str) -> set[str]:
+    """Every spelling that the suffix might take. The wrong ones are no words, so they never match."""
+    stem = verb.removesuffix("e")
+    return {stem + suffix, verb + suffix, verb + verb[-1] + suffix, verb.removesuffix("y") + "i" + suffix}
+
+
+_IRREGULAR = [forms.split() for forms in _IRREGULAR_VERBS.split(",")]
+BASE_VERBS = _REGULAR_VERBS | {base for base, *_ in _IRREGULAR}
+PRESENT_VERBS = {third_person(base): base for base in BASE_VERBS}
+ONGOING_VERBS = {form: base for base in sorted(BASE_VERBS) for form in _suffixed(base, "ing")}
+PAST_VERBS = {form: base for base in sorted(_REGULAR_VERBS) for form in _suffixed(base, "ed")} | {
+    form: base for base, *forms in _IRREGULAR for form in forms
+}
+
+
+def is_past(word: str) -> bool:
+    """Whether `word` looks like a past tense or a past participle."""
+    return word in PAST_VERBS or (len(word) > 4 and word.endswith("ed") and not word.endswith("eed"))

@@ -1,0 +1,205 @@
+"""What a clause is about: its subject, the attribute that it gives, and the value."""
+
+import re
+from typing import NamedTuple
+
+from wellkept.facts.extraction import lexicon
+from wellkept.facts.extraction.grammar import Parse
+from wellkept.facts.extraction.names import EMAIL, NAME
+
+
+class Slot(NamedTuple):
+    subject: str | None = None
+    attribute: str | None = None
+    value: str | None = None
+
+
+_SAME_ATTRIBUTE = {
+    variant: attribute
+    for attribute, variants in {
+        "alias": "name, full name, first name, nickname, goes by, known as, called, named",
+        "email": "email address, e-mail, e-mail address, mail address",
+        "phone": "phone number, number, mobile number, telephone number, cell number",
+        "lives in": "moved to, relocated to, resides in, lives at, moves to",
+        "works at": "works for, employer, employed by, employed at",
+        "likes": "loves, enjoys, adores, into, fan of, fond of",
+        "dislikes": "hates, does not like, does not enjoy, cannot stand, not fan of, not into",
+        "manages": "supervises, manager of, boss of, supervisor of",
+        "owns": "owner of",
+        "leads": "lead of, leader of",
+        "maintains": "maintainer of",
+        "has": "got",
+    }.items()
+    for variant in variants.split(", ")
+}
+_ROLES = {"owner": "owns", "manager": "manages", "boss": "manages", "supervisor": "manages", "maintainer": "maintains"}
+_MODAL_NAMES = {"ca": "can", "cannot": "can", "wo": "will", "'ll": "will", "'d": "would"}
+
+_ALIAS = re.compile(
+    rf"(?P<name>{NAME}),? \(?(?:(?:also|better) known as|a\.?k\.?a\.?|who goes by) [\"“]?(?P<alias>{NAME})"
+)
+_CALL_ME = re.compile(rf"\b(?i:call me|calls me|address me as|refer to me as) [\"“]?(?P<alias>{NAME})")
+_MAILBOX = re.compile(rf"(?P<name>{NAME}) [<(](?P<address>{EMAIL})[>)]")
+_IS_NAME, _IS_EMAIL = re.compile(NAME), re.compile(EMAIL)
+_NAMED_PERSON = re.compile(rf"(?P<relation>[a-zé -]+) (?P<name>{NAME})")
+_APPOSITION = re.compile(rf"^(?P<who>(?:[Mm]y|[Oo]ur) [a-z -]{{2,30}}), (?P<name>{NAME}),")
+_PROPERTY_OF = re.compile(r"(?:[Tt]he )?(?P<attribute>[\w -]+?) (?:of|for|on) (?P<owner>.+)")
+_RELATION = re.compile(r"(?:(?:an?|the) )?(?:(?:big|huge|new) )?(?P<word>[a-z-]+) (?P<link>[a-z]+) (?P<rest>.+)", re.S)
+_AGE = re.compile(r"\d{1,3}(?: years? old)?")
+_VALUE_END = re.compile(
+    r"[;!?]|\.(?:\s|$)| [-–—] |—|, (?=but|so|and (?:I|it|we)|not|which|I|it|we|please|thanks|though)\b"
+    r"| (?:because|but|instead|rather than|from now on|going forward|these days|any ?more|since|until|as of|starting)\b"
+)
+_CHANGE_BEFORE = re.compile(r"^(?:(?:now|currently|actually|still|also|really|just|officially) )+")
+_CHANGE_AFTER = re.compile(r",? (?:now|too|as well|again|nowadays|currently|lately|please|today|yesterday)$")
+_CHANGE_OF_VALUE = re.compile(r"(?:(?:up|down) )?(?:from \S+(?: \S+){0,3} )?to (?P<value>.+)")
+_CHANGE_VERBS = frozenset(("changed", "increased", "decreased", "rose", "dropped", "went", "gone", "grew", "fell"))
+_NEWNESS = re.compile(r"^(?:new|current) ")
+
+
+def read_slot(sentence: str, parsed: Parse | None, speaker: str) -> Slot:
+    """Return what `sentence` says of whom. What cannot be read is None."""
+    if slot := _naming(sentence, speaker):
+        return slot
+    if parsed is None:
+        return Slot(None if lexicon.FIRST_PERSON.isdisjoint(re.findall(r"\w+", sentence.lower())) else speaker)
+    value = _value(parsed.rest)
+    if parsed.verb in _CHANGE_VERBS and (change := _CHANGE_OF_VALUE.fullmatch(value)) and _owned(parsed.subject, ""):
+        subject, attribute, value = _being(parsed.subject, change["value"], speaker, negated=False)
+    elif parsed.verb in ("is", "was"):
+        subject, attribute, value = _being(parsed.subject, value, speaker, negated=parsed.negated)
+    else:
+        subject, attribute, value = _doing(parsed, value, speaker)
+    return Slot(subject, _SAME_ATTRIBUTE.get(attribute, attribute) or None, value or None)
+
+
+def without_apposition(sentence: str) -> str:
+    """Turn "My sister, Lena, lives…" into "My sister Lena lives…", so that its commas divide nothing."""
+    return _APPOSITION.sub(r"\g<who> \g<name>", sentence)
+
+
+def _naming(sentence: str, speaker: str) -> Slot | None:
+    """The ways of giving a name or an address that are no ordinary clause."""
+    lowered = sentence.lower()
+    if "@" in sentence and (found := _MAILBOX.search(sentence)):
+        return Slot(found["name"], "email", found["address"])
+    if any(cue in lowered for cue in ("known as", "aka ", "a.k.a", "who goes")) and (found := _ALIAS.search(sentence)):
+        return Slot(found["name"], "alias", found["alias"])
+    if " me " in lowered and (found := _CALL_ME.search(sentence)) and "n't" not in lowered and "never" not in lowered:
+        return Slot(speaker, "alias", found["alias"])
+    return None
+
+
+def _being(phrase: str, value: str, speaker: str, *, negated: bool) -> tuple[str | None, str, str]:
+    """Read "PHRASE is VALUE"."""
+    if not negated and (slot := _role(phrase, value, speaker) or _role(value, phrase, speaker)):
+        return slot
+    relation = _RELATION.fullmatch(value)
+    if relation and relation["link"] == "by" and relation["word"] in lexicon.PAST_VERBS and not negated:
+        active = lexicon.third_person(lexicon.PAST_VERBS[relation["word"]])
+        if active != "employs":
+            return _subject(relation["rest"], speaker), active, _subject(phrase, speaker) or phrase
+    if (owned := _owned(phrase, speaker)) and _is_property(owned[1], value):
+        owner, attribute = owned
+        if attribute.endswith(("email", "email address", "e-mail")) and _IS_EMAIL.fullmatch(value):
+            attribute = "email"
+        return owner, _NEWNESS.sub("", attribute.lower()), f"not {value}" if negated else value
+    subject = _subject(phrase, speaker)
+    if relation and relation["link"] in lexicon.PREPOSITIONS and relation["word"] not in lexicon.PREPOSITIONS:
+        return subject, "not " * negated + f"{relation['word']} {relation['link']}", relation["rest"]
+    word, _, rest = value.partition(" ")
+    if word in ("called", "named", "into") and rest:
+        return subject, "not " * negated + word, rest
+    if _AGE.fullmatch(value) and (subject == speaker or value.endswith("old")):
+        return subject, "age", value
+    return subject, "is not" if negated else "is", value
+
+
+def _role(phrase: str, holder: str, speaker: str) -> tuple[str | None, str, str] | None:
+    """Read "the owner of billing" or "Priya's manager" as the relation that `holder` has."""
+    owned = _owned(phrase, speaker)
+    relation = owned and _ROLES.get(_NEWNESS.sub("", owned[1].lower()).removeprefix("line "))
+    if owned and relation and (holder == "I" or _IS_NAME.fullmatch(holder)):
+        return _subject(holder, speaker), relation, owned[0] or phrase
+    return None
+
+
+def _is_property(noun: str, value: str) -> bool:
+    """A budget is a property of its owner. A brother is a subject himself, unless the clause only names him."""
+    if _NAMED_PERSON.fullmatch(noun) and not lexicon.PEOPLE.isdisjoint(noun.split()):
+        return False
+    return noun.rpartition(" ")[2] not in lexicon.PEOPLE or _IS_NAME.fullmatch(value) is not None
+
+
+def _doing(parsed: Parse, value: str, speaker: str) -> tuple[str | None, str, str]:
+    """Read a clause whose verb is not "to be"."""
+    attribute = _verb_phrase(parsed)
+    link, _, rest = value.partition(" ")
+    if link == "from" and (change := _CHANGE_OF_VALUE.fullmatch(value)):
+        link, rest = "to", change["value"]
+    if link in lexicon.PREPOSITIONS and rest:
+        attribute, value = f"{attribute} {link}", rest
+    if attribute in ("moved to", "moves to") and not value[:1].isupper():
+        attribute, value = attribute.removesuffix(" to"), f"to {value}"  # to a new plan, say, which is no home
+    if attribute in ("owns", "manages", "reports to", "leads", "maintains"):
+        value = speaker if value == "me" else value.removeprefix("the ")
+    return _subject(parsed.subject, speaker), attribute, value
+
+
+def _verb_phrase(parsed: Parse) -> str:
+    """The verb as it would follow the subject's name: "lives", "does not eat", "cannot drive", "sold"."""
+    verb, first = parsed.verb, parsed.auxiliaries[0] if parsed.auxiliaries else ""
+    base = lexicon.PRESENT_VERBS.get(verb) or lexicon.ONGOING_VERBS.get(verb) or verb
+    if first in lexicon.MODALS:
+        modal = _MODAL_NAMES.get(first, first)
+        return f"{modal}{' not' * parsed.negated} {base}".replace("can not", "cannot")
+    if parsed.past and verb not in lexicon.ONGOING_VERBS:
+        return f"did not {lexicon.PAST_VERBS.get(verb, verb)}" if parsed.negated else verb
+    if not parsed.subject and verb not in ("need", "want", "love", "like", "hate", "prefer", "live", "work", "have"):
+        return "do not " * parsed.negated + verb
+    if parsed.negated:
+        return f"does not {base}"
+    return verb if base == verb and verb.endswith("s") and not verb.endswith("ss") else lexicon.third_person(base)
+
+
+def _owned(phrase: str, speaker: str) -> tuple[str | None, str] | None:
+    """Divide "my budget", "Bob's email" or "the owner of billing" into an owner and what is owned."""
+    owner, mark, noun = phrase.rpartition("'s ")
+    if mark:
+        return _subject(owner, speaker), noun
+    first, _, noun = phrase.partition(" ")
+    if first.lower() in lexicon.POSSESSIVES and noun:
+        return speaker, noun
+    if first.lower() in ("the", "owner", "manager") and (found := _PROPERTY_OF.fullmatch(phrase)):
+        return _subject(found["owner"], speaker), found["attribute"]
+    return None
+
+
+def _subject(phrase: str, speaker: str) -> str | None:
+    """Who or what a noun phrase stands for, by name."""
+    first, _, noun = phrase.partition(" ")
+    first = first.lower()
+    if not noun:
+        if not first or first in lexicon.FIRST_PERSON:
+            return speaker
+        return None if first in lexicon.VAGUE_SUBJECTS else phrase
+    if phrase.endswith(" and I"):
+        return speaker
+    if first in lexicon.POSSESSIVES:
+        named = _NAMED_PERSON.fullmatch(noun)
+        if named and named["relation"].rpartition(" ")[2] in lexicon.PEOPLE:
+            return named["name"]
+        return f"{speaker}'s {_NEWNESS.sub('', noun)}"
+    return noun if first in lexicon.ARTICLES else phrase
+
+
+def _value(rest: str) -> str:
+    """The rest of a clause up to its first aside, without the words that only mark a change."""
+    padded = f" {rest}"
+    start = 0
+    while (end := _VALUE_END.search(padded, start)) and padded.endswith(
+        ("Dr", "Mr", "Ms", "Mrs", "St"), 0, end.start()
+    ):
+        start = end.end()
+    value = padded[: end.start() if end else None].strip(" ,")
+    return _CHANGE_AFTER.sub("", _CHANGE_BEFORE.sub("", value))

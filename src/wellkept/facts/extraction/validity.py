@@ -1,0 +1,105 @@
+"""What the dates in a statement mean: when it happened, began or ends, and which days "last week" was."""
+
+import re
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from wellkept.facts.extraction.grammar import Parse
+from wellkept.language.dates import Period, find_periods, may_name_a_period
+from wellkept.records import Kind
+
+
+class Validity(NamedTuple):
+    text: str
+    """The statement, with each relative date resolved in brackets."""
+    valid_from: datetime | None = None
+    valid_to: datetime | None = None
+
+
+_ROLE = re.compile(
+    r"\b(?:(?P<since>since)|(?P<start>from|starting(?: on| in| from)?|as of|effective|beginning)"
+    r"|(?P<end>until|till|through)|(?P<deadline>by|before|due(?: on| in)?))"
+    r"(?: the)?(?: (?:end|start|beginning) of)? $",
+    re.IGNORECASE,
+)
+_LEADING_PREPOSITION = re.compile(r"(?:since|from|until|till|by) ", re.IGNORECASE)
+_DATE_AS_VALUE = re.compile(r"\b(?:deadline|due|birthday|born|anniversary|expires?|expiry|renews)\b", re.IGNORECASE)
+_RELATIVE = re.compile(r"\b(?:last|next|this|ago|back|yesterday|today|tonight|tomorrow|days?|weeks?|months?|years?)\b")
+_WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day")
+_RANGE_LINK = re.compile(r" ?(?:to|-|–) ?")
+
+
+def read_validity(text: str, at: datetime, kind: Kind, parsed: Parse | None) -> Validity:
+    """Return when the statement `text`, said `at`, holds."""
+    if not may_name_a_period(text):
+        return Validity(text)
+    past = parsed.past if parsed else False
+    happens = (kind == "event" or (past and parsed is not None and parsed.verb != "was")) and not _DATE_AS_VALUE.search(
+        text
+    )
+    valid_from = valid_to = None
+    relative = []
+    for role, period in _periods_with_roles(text, at, ahead=not past):
+        if role in ("since", "start") or (role is None and happens and (kind == "event" or period.start <= at)):
+            valid_from = valid_from or period.start
+        elif role == "end" and kind != "event" and not (parsed and parsed.verb == "is" and parsed.negated):
+            valid_to = valid_to or period.end
+        words = text[slice(*period.span)].lower()
+        # "On Monday" is a date in "I left on Monday", but a habit in "I swim on Monday".
+        if _RELATIVE.search(words) or (_WEEKDAY.search(words) and (role or happens or kind == "task")):
+            relative.append(period)
+    if valid_from and valid_to and valid_to <= valid_from:
+        valid_to = None
+    return Validity(_with_dates(text, relative), valid_from, valid_to)
+
+
+def _periods_with_roles(text: str, at: datetime, *, ahead: bool) -> list[tuple[str | None, Period]]:
+    """Each period, with what the words before it make of it: "since", "start", "end", "deadline" or None."""
+    found: list[tuple[str | None, Period]] = []
+    for period in find_periods(text, at, ahead=ahead):
+        role = _role(text, period)
+        if found and found[-1][0] == "start" and _RANGE_LINK.fullmatch(text, found[-1][1].span[1], period.span[0]):
+            role = "end"
+        if role in ("since", "start", "end"):
+            period = _reread(text, period, at, role, ahead=ahead)
+        found.append((role, period))
+    if len(found) == 2 and (found[0][0], found[1][0]) == ("start", "end") and found[0][1].start > found[1][1].end:
+        found[0] = "start", _reread(text, found[0][1], at, "since", ahead=False)  # the range is under way
+    return found
+
+
+def _role(text: str, period: Period) -> str | None:
+    start = period.span[0]
+    if preposition := _LEADING_PREPOSITION.match(text, start):
+        start = preposition.end()
+    found = _ROLE.search(text, max(0, start - 30), start)
+    return found.lastgroup if found else None
+
+
+def _reread(text: str, period: Period, at: datetime, role: str, *, ahead: bool) -> Period:
+    """Choose between the last March and the next: "since" looks back, and "from" takes the nearer."""
+    if role == "end" or (role == "since" and not ahead):
+        return period
+    earlier = find_periods(text[slice(*period.span)], at)
+    if earlier and (role == "since" or at - earlier[0].start < (period.start - at) / 3):
+        return Period(earlier[0].start, earlier[0].end, period.span)
+    return period
+
+
+def _with_dates(text: str, periods: list[Period]) -> str:
+    for period in reversed(periods):
+        end = period.span[1]
+        if not text.startswith(("'", "’"), end):
+            text = f"{text[:end]} ({_label(period)}){text[end:]}"
+    return text
+
+
+def _label(period: Period) -> str:
+    first, last = period.start.date(), period.end.date() - timedelta(1)
+    if first == last:
+        return first.isoformat()
+    if first.day == period.end.day == 1 and first.month == last.month:
+        return first.isoformat()[:7]
+    if (first.month, first.day, last.month, last.day) == (1, 1, 12, 31) and first.year == last.year:
+        return str(first.year)
+    return f"{first} to {last}"
