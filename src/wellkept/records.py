@@ -9,3 +9,183 @@ When: TypeAlias = datetime | date | str
 
 Kind: TypeAlias = Literal["fact", "preference", "decision", "constraint", "event", "task", "procedure"]
 Status: TypeAlias = Literal["current", "disputed", "superseded", "ended", "retracted", "expired"]
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Where a fact or a recalled item came from."""
+
+    episode: str
+    message_id: str | None
+    """The caller's own id for the message, if it had one."""
+    session: str | None
+    origin: str | None
+    speaker: str
+    at: datetime
+    quote: str
+    reference: str | None
+    """The `source` stated to `remember` or `correct`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """One statement that stands alone."""
+
+    id: str
+    text: str
+    kind: Kind
+    subject: str | None
+    attribute: str | None
+    value: str | None
+    version: int
+    status: Status
+    replaced_by: str | None
+    disputed_by: tuple[str, ...]
+    valid_from: datetime
+    valid_to: datetime | None
+    recorded_at: datetime
+    key: str | None
+    pinned: bool
+    metadata: dict[str, Any]
+    sources: tuple[Source, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One fact or episode that answers a query."""
+
+    id: str
+    type: Literal["fact", "episode"]
+    text: str
+    score: float
+    status: Status
+    at: datetime
+    vault: str
+    metadata: dict[str, Any]
+    sources: tuple[Source, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Recall:
+    """The answer to one query: items, best first, and the text to put in a prompt."""
+
+    id: str
+    text: str
+    items: tuple[Item, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A message, or a piece of one, that was not stored. `position` counts from 0."""
+
+    position: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Observed:
+    """What became of the messages given to `observe`."""
+
+    stored: int
+    repeated: int
+    """How many the vault already held under the same id."""
+    skipped: tuple[Skipped, ...]
+    claims: int
+    """How many statements were extracted before the call returned."""
+    episodes: tuple[str, ...]
+    """The ids of the stored episodes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    """What became of the records given to `import_records`."""
+
+    episodes: int
+    claims: int
+    repeated: int
+    """How many the vault already held."""
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """A fact that ties two entities together."""
+
+    subject: str
+    attribute: str
+    target: str
+    fact: str
+    status: Status
+    valid_from: datetime
+    valid_to: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """A person, organisation, place or thing."""
+
+    name: str
+    aliases: tuple[str, ...]
+    facts: tuple[Fact, ...]
+    """The facts that stand."""
+    relations: tuple[Relation, ...]
+    """Past and present."""
+    neighbours: tuple[str, ...]
+    """The entities at the other end of the relations that stand."""
+    timeline: tuple[Fact, ...]
+    """Every fact, past and present, in order of validity."""
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """What stands about a vault's owner, as far as it fits the budget."""
+
+    owner: str
+    text: str
+    groups: dict[Kind, tuple[Fact, ...]]
+    omitted: int
+    """How many more facts stand that did not fit."""
+
+    @property
+    def facts(self) -> tuple[Fact, ...]:
+        return tuple(fact for group in self.groups.values() for fact in group)
+
+
+@dataclass(frozen=True, slots=True)
+class VaultInfo:
+    """A vault's settings and size."""
+
+    name: str
+    shared: bool
+    owner: str
+    aliases: tuple[str, ...]
+    timezone: str
+    episodes: int
+    claims: int
+    created_at: datetime
+    last_write: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class StoreInfo:
+    """Which store this is."""
+
+    id: str
+    location: str
+    """The absolute path, or the URL without its password."""
+    chosen_by: Literal["argument", "WELLKEPT_URL", "default"]
+    database: str
+    durable: bool
+    format: int
+    embedder: str | None
+    """What made its vectors. None until the first write."""
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """The record of an erasure."""
+
+    id: str
+    complete: bool
+    """False if a reader kept SQLite's write-ahead log from being emptied. Repeating the erasure finishes it."""
+    counts: dict[str, int]
+    out_of_reach: tuple[str, ...]

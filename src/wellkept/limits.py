@@ -1,0 +1,19 @@
+"""The largest input that is accepted. Anything past a limit is refused before any work is done."""
+
+from wellkept.errors import LimitExceeded
+
+MESSAGE_CHARACTERS = 1_000_000
+BATCH_MESSAGES = 10_000
+BATCH_CHARACTERS = 10_000_000
+FACT_CHARACTERS = 100_000
+QUERY_CHARACTERS = 20_000
+NAME_CHARACTERS = 2_000
+RECALL_ITEMS = 1_000
+METADATA_DEPTH = 16
+METADATA_BYTES = 65_536
+
+
+def within(size: int, limit: int, unit: str, remedy: str = "") -> None:
+    """Refuse a `size` that is over its `limit`."""
+    if size > limit:
+        raise LimitExceeded(f"{size:,} {unit} is over the limit of {limit:,}. {remedy}".rstrip())

@@ -1,0 +1,34 @@
+"""What the environment configures."""
+
+from pathlib import Path
+
+import platformdirs
+from pydantic import PositiveFloat, PositiveInt, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from wellkept.errors import InvalidInput
+
+
+class Settings(BaseSettings):
+    """Each field is read from the variable of its name in capitals, after `WELLKEPT_`."""
+
+    model_config = SettingsConfigDict(env_prefix="WELLKEPT_", env_ignore_empty=True)
+
+    url: str | None = None
+    cache_mb: PositiveInt = 512
+    """The memory that one store may spend on vaults that it has read."""
+    lock_timeout: PositiveFloat = 60
+    """Seconds that a write waits for other writers."""
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InvalidInput(f"WELLKEPT_{str(problem['loc'][0]).upper()}: {problem['msg']}.") from None
+
+
+def default_path() -> Path:
+    """The store of a caller who names none. It does not depend on the working folder."""
+    return platformdirs.user_data_path("wellkept", appauthor=False) / "memory.db"

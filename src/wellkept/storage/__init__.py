@@ -1,0 +1,1 @@
+"""All SQL. One schema serves SQLite and PostgreSQL, and `dialects` holds what differs between them."""

@@ -1,0 +1,181 @@
+"""Everything that differs between SQLite and PostgreSQL."""
+
+import os
+import re
+import sqlite3
+import time
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from threading import Lock
+from typing import Any, Protocol
+
+import sqlalchemy as sa
+from sqlalchemy import ColumnElement, Connection, Engine, Table
+
+from wellkept.errors import IncompatibleStore, InvalidInput, MissingExtra, Unavailable
+from wellkept.storage.schema import contents
+
+# Transactions are begun by hand, so that a read costs one statement and a write chooses its lock.
+_ENGINE: dict[str, Any] = {"isolation_level": "AUTOCOMMIT", "hide_parameters": True}
+
+
+class Dialect(Protocol):
+    engine: Engine
+    location: str
+    begin: str
+    write_turn: AbstractContextManager[Any]
+    """Held around each write of this process."""
+    out_of_reach: tuple[str, ...]
+    """Where erased text can outlive an erasure."""
+
+    def describe(self, connection: Connection) -> tuple[str, bool]:
+        """Return the database's name and version, and whether a commit survives a power cut."""
+
+    def prepare(self, connection: Connection, *, new: bool) -> None:
+        """Set up a database whose format is known to be ours, or which has no store yet."""
+
+    def lock_schema(self, connection: Connection) -> None:
+        """Keep other processes from migrating until this transaction ends."""
+
+    def insert_if_absent(self, table: Table) -> sa.Insert: ...
+
+    def blank(self, which: ColumnElement[bool]) -> sa.Executable:
+        """Return the statement that destroys these rows of `contents`."""
+
+    def scrub(self, connection: Connection) -> bool:
+        """Drop the older copies of blanked rows. Return whether that succeeded."""
+
+
+def dialect_for(url: str, lock_timeout: float) -> Dialect:
+    if not url.strip():
+        raise InvalidInput("The store's URL is empty. Give a file path or a postgresql:// URL, or leave it out.")
+    scheme = re.match(r"([a-z][a-z0-9]+)(?:\+\w+)?://", url, re.IGNORECASE)
+    match scheme and scheme[1].lower():
+        case None:
+            return SQLite(url, lock_timeout)
+        case "sqlite" if url.partition("://")[2].startswith("/") and not url.endswith("/"):
+            return SQLite(url.partition(":///")[2], lock_timeout)
+        case "postgres" | "postgresql":
+            return PostgreSQL(url, lock_timeout)
+        case other:
+            raise InvalidInput(f"Cannot open this {other}:// URL. Give a file path, sqlite:///PATH or postgresql://…")
+
+
+class SQLite:
+    begin = "BEGIN IMMEDIATE"  # upgrading a read to a write fails at once, whatever the time-out
+    out_of_reach: tuple[str, ...] = ()
+
+    def __init__(self, path: str, lock_timeout: float) -> None:
+        self._in_memory = path == ":memory:"
+        self._lock_timeout = lock_timeout
+        self.location = path if self._in_memory else str(_private_file(path))
+        # SQLite's waiting writers poll, so threads queue here instead.
+        self.write_turn: AbstractContextManager[Any] = Lock()
+        # A database in memory is its one connection.
+        size, overflow = (1, 0) if self._in_memory else (8, -1)
+        self.engine = sa.create_engine(
+            "sqlite://", creator=self._connect, poolclass=sa.QueuePool, pool_size=size, max_overflow=overflow, **_ENGINE
+        )
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.location, timeout=self._lock_timeout, check_same_thread=False)
+        try:
+            connection.executescript("PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+    def describe(self, connection: Connection) -> tuple[str, bool]:
+        return f"SQLite {sqlite3.sqlite_version}", not self._in_memory
+
+    def prepare(self, connection: Connection, *, new: bool) -> None:
+        if new and any(not name.startswith("wellkept_") for name in sa.inspect(connection).get_table_names()):
+            raise IncompatibleStore(f"{self.location} is another program's database. Choose another file.")
+        deadline = time.monotonic() + self._lock_timeout
+        while True:
+            try:
+                connection.exec_driver_sql("PRAGMA journal_mode=WAL").close()
+                return
+            except sa.exc.OperationalError as error:
+                # Two processes that create one file meet here, and SQLite does not apply its time-out to this.
+                if "locked" not in str(error.orig) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+
+    def lock_schema(self, connection: Connection) -> None:
+        """Every write transaction already excludes all others."""
+
+    def insert_if_absent(self, table: Table) -> sa.Insert:
+        return table.insert().prefix_with("OR IGNORE")
+
+    def blank(self, which: ColumnElement[bool]) -> sa.Executable:
+        # A row that keeps its size is overwritten where it lies. Deleting rows moves their neighbours between
+        # pages, which leaves copies in the gaps even under secure_delete.
+        zeros = {name: sa.func.zeroblob(sa.func.length(contents.c[name])) for name in ("body", "vectors")}
+        return contents.update().where(which).values(zeros)
+
+    def scrub(self, connection: Connection) -> bool:
+        return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
+
+
+def _private_file(name: str) -> Path:
+    """Return the absolute path of a store's file, which is created readable by its owner alone if it is new."""
+    try:
+        path = Path(name).expanduser().resolve()
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(0o600)
+    except (OSError, ValueError) as error:
+        raise Unavailable(f"Cannot create the store {name}: {error}") from error
+    if path.is_dir():
+        raise InvalidInput(f"{path} is a folder. Name a file, such as {path}{os.sep}memory.db")
+    return path
+
+
+class PostgreSQL:
+    begin = "BEGIN"
+    write_turn: AbstractContextManager[Any] = nullcontext()
+    out_of_reach: tuple[str, ...] = ("PostgreSQL's write-ahead log, and its dead rows until they are vacuumed",)
+
+    _SCHEMA_LOCK = int.from_bytes(b"wellkept")
+
+    def __init__(self, url: str, lock_timeout: float) -> None:
+        try:
+            parsed = sa.make_url(url)
+        except (sa.exc.ArgumentError, ValueError):
+            raise InvalidInput("Cannot read this URL. Its form is postgresql://USER:PASSWORD@HOST:PORT/NAME") from None
+        self.location = parsed.difference_update_query(["password", "sslpassword"]).render_as_string()
+        try:
+            self.engine = sa.create_engine(
+                parsed.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **parsed.query}),
+                pool_pre_ping=True,
+                pool_timeout=lock_timeout,
+                **_ENGINE,
+            )
+        except ImportError as error:
+            raise MissingExtra.named("postgres", "A PostgreSQL store") from error
+        set_timeout = f"SET lock_timeout = {round(lock_timeout * 1000)}"
+        sa.event.listen(self.engine, "connect", lambda connection, _: connection.execute(set_timeout))
+
+    def describe(self, connection: Connection) -> tuple[str, bool]:
+        names = ("server_version", "fsync", "synchronous_commit")
+        version, *durability = connection.execute(sa.select(*map(sa.func.current_setting, names))).one()
+        return f"PostgreSQL {version}", "off" not in durability
+
+    def prepare(self, connection: Connection, *, new: bool) -> None:
+        """Our tables have a prefix, so the database may hold others."""
+
+    def lock_schema(self, connection: Connection) -> None:
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.literal(self._SCHEMA_LOCK, sa.BigInteger))))
+
+    def insert_if_absent(self, table: Table) -> sa.Insert:
+        from sqlalchemy.dialects.postgresql import insert
+
+        return insert(table).on_conflict_do_nothing()
+
+    def blank(self, which: ColumnElement[bool]) -> sa.Executable:
+        return contents.delete().where(which)
+
+    def scrub(self, connection: Connection) -> bool:
+        return True

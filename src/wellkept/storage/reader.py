@@ -1,0 +1,51 @@
+"""Reading a vault's rows in the order in which they were written."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy import Row, Table
+
+from wellkept.storage.codec import decode_claim, decode_episode
+from wellkept.storage.database import Database
+from wellkept.storage.rows import Claim, Episode, Parts
+from wellkept.storage.schema import claims, contents, episodes
+from wellkept.storage.vaults import StoredVault
+
+_PAGE = 5_000
+
+
+def with_words(table: Table) -> sa.Select[Any]:
+    """Select the rows of the vault `vault_id`, each with its body and vectors."""
+    same_row = (contents.c.vault_id == table.c.vault_id) & (contents.c.revision == table.c.revision)
+    joined: sa.Select[Any] = sa.select(table, contents.c.body, contents.c.vectors).join(contents, same_row)
+    return joined.where(table.c.vault_id == sa.bindparam("vault_id"))
+
+
+def _next_page(table: Table) -> sa.Select[Any]:
+    newer = table.c.revision.between(sa.bindparam("first"), sa.bindparam("last"))
+    return with_words(table).where(newer).order_by(table.c.revision).limit(_PAGE)
+
+
+_EPISODES, _CLAIMS = _next_page(episodes), _next_page(claims)
+
+
+def read_episodes(database: Database, vault: StoredVault, after: int) -> Iterator[tuple[Episode, Parts]]:
+    """Yield the episodes after a revision, up to the one at which `vault` was read."""
+    return map(decode_episode, _rows(database, _EPISODES, vault, after))
+
+
+def read_claims(database: Database, vault: StoredVault, after: int, known: Mapping[str, Episode]) -> Iterator[Claim]:
+    """Yield the claims after a revision, each with its episode from `known`."""
+    return (decode_claim(row, known) for row in _rows(database, _CLAIMS, vault, after))
+
+
+def _rows(database: Database, page: sa.Executable, vault: StoredVault, after: int) -> Iterator[Row[Any]]:
+    """Page by key: a cursor left open would block the checkpoint that an erasure needs."""
+    while True:
+        with database.reading() as connection:
+            rows = connection.execute(page, {"vault_id": vault.id, "first": after + 1, "last": vault.revision}).all()
+        yield from rows
+        if len(rows) < _PAGE:
+            return
+        after = rows[-1].revision

@@ -1,0 +1,101 @@
+"""Finding, creating, listing and destroying vaults."""
+
+import os
+import secrets
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic_core import from_json, to_json
+from sqlalchemy import Connection, Row
+
+from wellkept.records import VaultInfo
+from wellkept.storage.codec import from_microseconds, keyed_hash, to_microseconds
+from wellkept.storage.database import Database
+from wellkept.storage.rows import VaultSettings
+from wellkept.storage.schema import VAULT_TABLES, claims, contents, episodes, vaults
+
+_ALL = sa.select(vaults, contents.c.body).join(
+    contents, (contents.c.vault_id == vaults.c.id) & (contents.c.revision == 0)
+)
+_NAMED = _ALL.where(vaults.c.name_hash == sa.bindparam("name_hash"))
+_NAMED_LOCKED = _NAMED.with_for_update(of=vaults)
+_COUNTED = _ALL.add_columns(
+    *(
+        sa.select(sa.func.count()).where(table.c.vault_id == vaults.c.id).scalar_subquery().label(label)
+        for label, table in (("episodes", episodes), ("claims", claims))
+    )
+)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredVault:
+    id: int
+    """Random, so a vault that is erased and made again under its old name is another vault."""
+    settings: VaultSettings
+    hash_key: bytes
+    """Keys the hashes in this vault's rows. It is erased with the vault, after which they confirm no guess."""
+    revision: int
+    epoch: int
+    """Raised when rows are removed, which tells every cache to start again."""
+    written_at: datetime
+
+
+def find_vault(database: Database, name: str) -> StoredVault | None:
+    with database.reading() as connection:
+        return _named(connection, _NAMED, keyed_hash(database.name_key, name))
+
+
+def lock_vault(database: Database, connection: Connection, settings: VaultSettings) -> StoredVault:
+    """Lock the vault of this name for the rest of the transaction, creating it with `settings` if need be."""
+    name_hash = keyed_hash(database.name_key, settings.name)
+    while (vault := _named(connection, _NAMED_LOCKED, name_hash)) is None:
+        vault_id, now = secrets.randbits(63), to_microseconds(datetime.now(UTC))
+        row = {"id": vault_id, "name_hash": name_hash, "revision": 0, "epoch": 0, "created_at": now, "written_at": now}
+        if connection.scalar(database.dialect.insert_if_absent(vaults).returning(vaults.c.id), row) is not None:
+            body = to_json({**asdict(settings), "hash_key": os.urandom(32).hex()})
+            connection.execute(contents.insert(), {"vault_id": vault_id, "revision": 0, "body": body, "vectors": b""})
+    return vault
+
+
+def describe_vaults(database: Database) -> list[VaultInfo]:
+    with database.reading() as connection:
+        rows = connection.execute(_COUNTED).all()
+    described = (
+        VaultInfo(
+            **asdict(_decode(row).settings),
+            episodes=row.episodes,
+            claims=row.claims,
+            created_at=from_microseconds(row.created_at),
+            last_write=from_microseconds(row.written_at),
+        )
+        for row in rows
+    )
+    return sorted(described, key=lambda vault: vault.name)
+
+
+def destroy_vault(database: Database, name: str) -> tuple[dict[str, int], bool]:
+    """Remove a vault and all its rows. Return how many each table had, and whether no older copy is left."""
+    counts = {}
+    with database.writing() as connection:
+        if vault := _named(connection, _NAMED_LOCKED, keyed_hash(database.name_key, name)):
+            for table in VAULT_TABLES:
+                its_rows = table.c.vault_id == vault.id
+                removal = database.dialect.blank(its_rows) if table is contents else table.delete().where(its_rows)
+                counts[table.name.removeprefix("wellkept_")] = connection.execute(removal).rowcount
+            counts["vaults"] = connection.execute(vaults.delete().where(vaults.c.id == vault.id)).rowcount
+    with database.reading() as connection:
+        return counts, database.dialect.scrub(connection)
+
+
+def _named(connection: Connection, query: sa.Executable, name_hash: bytes) -> StoredVault | None:
+    row = connection.execute(query, {"name_hash": name_hash}).first()
+    return _decode(row) if row else None
+
+
+def _decode(row: Row[Any]) -> StoredVault:
+    body = from_json(row.body, cache_strings="keys")
+    hash_key = bytes.fromhex(body.pop("hash_key"))
+    settings = VaultSettings(aliases=tuple(body.pop("aliases")), **body)
+    return StoredVault(row.id, settings, hash_key, row.revision, row.epoch, from_microseconds(row.written_at))

@@ -1,0 +1,93 @@
+"""The one way that rows enter a vault."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+
+import sqlalchemy as sa
+from sqlalchemy import Connection, Table
+
+from wellkept.storage import codec
+from wellkept.storage.database import Database
+from wellkept.storage.reader import with_words
+from wellkept.storage.rows import Action, Claim, Episode, Parts, VaultSettings
+from wellkept.storage.schema import claims, contents, episodes, vaults
+from wellkept.storage.vaults import StoredVault, lock_vault
+
+MessageKey = tuple[str | None, str | None]
+"""A session, and the caller's id for a message in it."""
+
+_BY_MESSAGE = with_words(episodes).where(episodes.c.message_hash.in_(sa.bindparam("hashes", expanding=True)))
+_ADVANCE = vaults.update().where(vaults.c.id == sa.bindparam("vault_id"))
+
+
+class Writer:
+    """Collects the rows of one transaction on a locked vault."""
+
+    def __init__(self, connection: Connection, vault: StoredVault, prepared_at: datetime | None) -> None:
+        self.connection = connection
+        self.vault = vault
+        self._revision = vault.revision
+        self._rows: dict[Table, list[codec.Values]] = defaultdict(list)
+        self._prepared_at = prepared_at and codec.to_microseconds(prepared_at)
+        # Later revisions always have later times, even if the clock steps back, or `known_at` would change its answers.
+        self._now = codec.to_microseconds(max(datetime.now(UTC), vault.written_at + timedelta(microseconds=1)))
+
+    def known_messages(self, keys: Iterable[MessageKey]) -> dict[MessageKey, Episode]:
+        hashes = [codec.keyed_hash(self.vault.hash_key, *key) for key in keys]
+        if not hashes:
+            return {}
+        rows = self.connection.execute(_BY_MESSAGE, {"vault_id": self.vault.id, "hashes": hashes})
+        return {(episode.session, episode.message_id): episode for episode, _ in map(codec.decode_episode, rows)}
+
+    def amended_since(self, revision: int) -> bool:
+        newer = (claims.c.vault_id == self.vault.id) & (claims.c.revision > revision)
+        return bool(self.connection.scalar(sa.exists().where(newer, claims.c.action != Action.ASSERT.value).select()))
+
+    def ids_since(self, revision: int) -> set[str]:
+        """The ids of the episodes and claims that were added after a revision."""
+        newer = (
+            sa.select(table.c.id).where(table.c.vault_id == self.vault.id, table.c.revision > revision)
+            for table in (episodes, claims)
+        )
+        return set(self.connection.scalars(sa.union_all(*newer)))
+
+    def add_episode(self, episode: Episode, parts: Parts) -> None:
+        row, body = codec.encode_episode(episode, parts)
+        key = episode.session, episode.message_id
+        row["message_hash"] = codec.keyed_hash(self.vault.hash_key, *key) if episode.message_id else None
+        self.add(episodes, row, body, parts.vectors)
+
+    def add_claim(self, claim: Claim) -> None:
+        self.add(claims, *codec.encode_claim(claim))
+
+    def add(self, table: Table, row: codec.Values, body: bytes, vectors: bytes = b"") -> None:
+        """Add a row at the next revision, and its words to `contents`."""
+        self._revision += 1
+        place = {"vault_id": self.vault.id, "revision": self._revision}
+        for column in ("said_at", "recorded_at"):
+            if column in row and row[column] == self._prepared_at:
+                row[column] = self._now
+        self._rows[table].append(row | place)
+        self._rows[contents].append({"body": body, "vectors": vectors, **place})
+
+    def _flush(self) -> None:
+        for table, rows in self._rows.items():
+            self.connection.execute(table.insert(), rows)
+        if self._rows:
+            advanced = {"vault_id": self.vault.id, "revision": self._revision, "written_at": self._now}
+            self.connection.execute(_ADVANCE, advanced)
+
+
+@contextmanager
+def write_to(database: Database, settings: VaultSettings, prepared_at: datetime | None = None) -> Iterator[Writer]:
+    """Lock a vault, creating it with `settings` if need be, and commit all that the block adds or none of it.
+
+    Rows are prepared before the lock is won. Those dated `prepared_at` take the time at which it was won instead,
+    so that racing writers' rows are in time order.
+    """
+    with database.writing() as connection:
+        writer = Writer(connection, lock_vault(database, connection, settings), prepared_at)
+        yield writer
+        writer._flush()
