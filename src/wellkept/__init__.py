@@ -1,1 +1,76 @@
 """Long-term memory for AI agents that you can check."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from wellkept.errors import (
+    Conflict,
+    Error,
+    IncompatibleStore,
+    InvalidInput,
+    LimitExceeded,
+    MissingExtra,
+    ModelError,
+    NotFound,
+    Unavailable,
+)
+from wellkept.records import (
+    Entity,
+    Fact,
+    Imported,
+    Item,
+    Observed,
+    Profile,
+    Recall,
+    Receipt,
+    Relation,
+    Skipped,
+    Source,
+    StoreInfo,
+    VaultInfo,
+)
+
+__all__ = [
+    "Conflict",
+    "Embedder",
+    "Entity",
+    "Error",
+    "Fact",
+    "Imported",
+    "IncompatibleStore",
+    "InvalidInput",
+    "Item",
+    "LimitExceeded",
+    "MissingExtra",
+    "ModelError",
+    "NotFound",
+    "Observed",
+    "Profile",
+    "Recall",
+    "Receipt",
+    "Relation",
+    "Skipped",
+    "Source",
+    "Store",
+    "StoreInfo",
+    "Unavailable",
+    "Vault",
+    "VaultInfo",
+    "open",
+]
+
+if TYPE_CHECKING:
+    from wellkept.models.embedder import Embedder
+    from wellkept.store import Store, open
+    from wellkept.vault import Vault
+else:
+    # These bring in NumPy, SQLAlchemy and Pydantic, so they wait until they are used.
+    _LAZY = {"Embedder": "models.embedder", "Store": "store", "open": "store", "Vault": "vault"}
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'wellkept' has no attribute {name!r}")
+        return getattr(import_module(f"wellkept.{_LAZY[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,1 @@
+"""Each operation, declared once: its request, its result, the role that it needs, and what it does."""

@@ -1,0 +1,186 @@
+"""Putting a vault right. Each amendment is one more claim, so nothing is overwritten and each can be undone."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from typing import ClassVar
+
+from pydantic import StrictBool
+
+from wellkept.errors import Conflict, InvalidInput
+from wellkept.facts.graph import entity_key
+from wellkept.facts.intake import noted_claim
+from wellkept.facts.versions import Version
+from wellkept.operations.backend import Backend
+from wellkept.operations.base import Result, Role, VaultOperation
+from wellkept.operations.entry import Entry
+from wellkept.operations.fields import FactText, Name, Time, start_of
+from wellkept.operations.reads import known_entity
+from wellkept.recall.view import View
+from wellkept.records import Entity, Fact
+from wellkept.storage.rows import Action, Authority, Claim, Episode, new_id
+from wellkept.storage.writer import Writer
+
+
+class _Overtaken(Exception):
+    """Another amendment was committed after this one was planned."""
+
+
+class Amendment(VaultOperation[Result]):
+    role: ClassVar[Role] = "write"
+
+    by: Name | None = None
+
+    @abstractmethod
+    def plan(self, view: View, entry: Entry) -> list[Claim]:
+        """Return the claims that make this amendment, or raise if it makes no sense."""
+
+    @abstractmethod
+    def outcome(self, view: View, claims: list[Claim]) -> Result: ...
+
+    def run(self, backend: Backend) -> Result:
+        while (claims := self._attempt(backend)) is None:
+            pass
+        with backend.mirror(self.vault) as mirror:
+            return self.outcome(View(mirror), claims)
+
+    def _attempt(self, backend: Backend) -> list[Claim] | None:
+        # The plan is made without the vault's lock, so that no recall waits on it, and checked under the lock.
+        with backend.mirror(self.vault) as mirror:
+            entry, planned_at = Entry(backend, mirror.settings), mirror.revision
+            claims = self.plan(View(mirror), entry)
+
+        def still_holds(writer: Writer) -> None:
+            if writer.vault.revision < planned_at or writer.amended_since(planned_at):
+                raise _Overtaken
+
+        try:
+            entry.commit([claim.episode for claim in claims if claim.episode], claims, check=still_holds)
+        except _Overtaken:
+            return None
+        return claims
+
+    def _claim(self, action: Action, entry: Entry, target: Version | None = None) -> Claim:
+        # It must follow all that was said of its fact, even if some of that is dated in the future.
+        at = max(entry.now, *(version.last_said() for version in target.history)) if target else entry.now
+        author = self.by or entry.settings.owner
+        return Claim(new_id(), action, author, Authority.PERSON, at, entry.now, target=target.id if target else None)
+
+
+class FactAmendment(Amendment[Fact]):
+    fact_id: Name
+
+    def outcome(self, view: View, claims: list[Claim]) -> Fact:
+        return view.find_fact(claims[0].target or self.fact_id).fact(view.moment)
+
+
+class Correct(FactAmendment):
+    text: FactText
+    at: Time | None = None
+    source: Name | None = None
+
+    def plan(self, view: View, entry: Entry) -> list[Claim]:
+        old, changed_at = view.find_fact(self.fact_id), start_of(self.at, entry.settings.zone)
+        if old.ending and (changed_at or old.ending.status == "retracted"):
+            raise Conflict(_already(old))
+        if changed_at and changed_at < min(old.valid_from, old.told_at):
+            raise InvalidInput(
+                f"The fact dates from {old.valid_from.isoformat()}, so it cannot have changed before then. "
+                "If it was always wrong, leave out `at`."
+            )
+        base = self._claim(Action.CHANGE if changed_at else Action.CORRECT, entry, old)
+        said_at = max(changed_at, old.told_at) if changed_at else base.at
+        note = Episode(
+            new_id(),
+            self.text,
+            "note",
+            base.author,
+            said_at,
+            entry.now,
+            reference=self.source,
+            metadata=old.lead.metadata,
+        )
+        claim = noted_claim(note, entry.settings)
+        claim = replace(claim, action=base.action, target=old.id, kind=old.lead.kind, key=old.key, pinned=old.pinned)
+        return [replace(claim, valid_from=changed_at) if changed_at and claim.kind != "event" else claim]
+
+    def outcome(self, view: View, claims: list[Claim]) -> Fact:
+        return view.find_fact(claims[0].id).fact(view.moment)
+
+
+class Retract(FactAmendment):
+    def plan(self, view: View, entry: Entry) -> list[Claim]:
+        version = view.find_fact(self.fact_id)
+        if version.ending and version.ending.status == "retracted" and version.ending.successor:
+            raise Conflict(_already(version))
+        return [self._claim(Action.RETRACT, entry, version)]
+
+
+class Undo(FactAmendment):
+    keep_both: StrictBool = False
+
+    def plan(self, view: View, entry: Entry) -> list[Claim]:
+        version = view.find_fact(self.fact_id)
+        newer = version.ending.successor if version.ending else version
+        if newer and newer.ending and newer.ending.status != "retracted":
+            raise Conflict(
+                f"The fact has changed again since. Undo that first, with the id {newer.latest(view.moment).id}."
+            )
+        older = newer.predecessors() if newer else [version]
+        if not older:
+            raise Conflict(
+                f"The fact {version.id} has not changed, so there is nothing to undo. To withdraw it, retract it."
+            )
+        # Only the last change is undone, not those that the newer version made before it.
+        last = max(older, key=lambda former: former.last_said()) if newer is version else version
+        same_change = [
+            it for it in older if it is not last and it.ending and last.ending and it.ending.claim is last.ending.claim
+        ]
+        claims = [self._claim(Action.RESTORE, entry, former) for former in (last, *same_change)]
+        was_a_settlement = last.ending is not None and last.ending.claim.action is Action.SETTLE
+        if newer and not self.keep_both and not was_a_settlement:
+            claims.append(self._claim(Action.RETRACT, entry, newer))
+        return claims
+
+
+class Settle(FactAmendment):
+    keep_both: StrictBool = False
+
+    def plan(self, view: View, entry: Entry) -> list[Claim]:
+        version = view.find_fact(self.fact_id)
+        if (status := version.status(view.moment)) != "disputed":
+            raise Conflict(f"The fact {version.id} is {status}, not disputed, so there is nothing to settle.")
+        return [self._claim(Action.RECONCILE if self.keep_both else Action.SETTLE, entry, version)]
+
+
+class EntityAmendment(Amendment[Entity]):
+    name: Name
+    other: Name
+
+    def outcome(self, view: View, claims: list[Claim]) -> Entity:
+        return known_entity(view, self.name)
+
+    def _link(self, action: Action, view: View, entry: Entry) -> list[Claim]:
+        for name in (self.name, self.other):
+            known_entity(view, name)
+        return [replace(self._claim(action, entry), subject=self.name, value=self.other)]
+
+
+class MergeEntities(EntityAmendment):
+    def plan(self, view: View, entry: Entry) -> list[Claim]:
+        if pair := view.mirror.graph().split_between(self.name, self.other):
+            raise Conflict(f"{pair[0]!r} and {pair[1]!r} were split, which keeps these apart. Merge those two instead.")
+        return self._link(Action.MERGE, view, entry)
+
+
+class SplitEntities(EntityAmendment):
+    def plan(self, view: View, entry: Entry) -> list[Claim]:
+        if entity_key(self.name) == entity_key(self.other):
+            raise InvalidInput("A name cannot be split from itself. Give two names of one entity.")
+        return self._link(Action.SPLIT, view, entry)
+
+
+def _already(version: Version) -> str:
+    assert version.ending
+    successor = version.ending.successor
+    remedy = f"Amend the fact that replaced it, {successor.id}." if successor else "Undo that, or remember a new fact."
+    return f"The fact {version.id} is already {version.ending.status}. {remedy}"

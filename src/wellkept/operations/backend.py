@@ -1,0 +1,60 @@
+"""What operations run against."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+from wellkept.errors import IncompatibleStore
+from wellkept.models.embedder import Embedder, StaticEmbedder, embed
+from wellkept.recall.mirror import Mirror, Mirrors
+from wellkept.settings import default_path, read_settings
+from wellkept.storage.database import Database
+from wellkept.storage.rows import VaultSettings
+from wellkept.storage.vaults import find_vault
+
+
+class Backend:
+    """One open store: its database, its embedder and its cache."""
+
+    def __init__(self, url: str | None, embedder: Embedder | None) -> None:
+        settings = read_settings()
+        self.chosen_by: Literal["argument", "WELLKEPT_URL", "default"] = "argument"
+        if url is None:
+            url, self.chosen_by = (settings.url, "WELLKEPT_URL") if settings.url else (str(default_path()), "default")
+        self.embedder = embedder or StaticEmbedder()
+        # A custom embedder is asked for one vector, because its name alone does not show a change of size.
+        size = f" ({embed(embedder, ['size']).shape[1]} dimensions)" if embedder else ""
+        self._embedder_label = self.embedder.name + ("" if isinstance(embedder, StaticEmbedder) else size)
+        self.database = Database(url, settings.lock_timeout)
+        self.mirrors = Mirrors(self.database, self.embedder, settings.cache_mb * 2**20)
+        try:
+            self._check_embedder()
+        except BaseException:
+            self.close()
+            raise
+
+    @contextmanager
+    def mirror(self, vault: str) -> Iterator[Mirror]:
+        with self.mirrors.current(vault) as mirror:
+            self._check_embedder()  # another process may have made the store's first write since it was opened
+            yield mirror
+
+    def settings_of(self, vault: str) -> VaultSettings:
+        stored = find_vault(self.database, vault)
+        return stored.settings if stored else VaultSettings.default(vault)
+
+    def claim_vectors(self) -> None:
+        """Call before storing vectors. The first writer's embedder becomes the store's."""
+        self.database.adopt_embedder(self._embedder_label)
+        self._check_embedder()
+
+    def close(self) -> None:
+        self.database.close()
+        self.mirrors.clear()
+
+    def _check_embedder(self) -> None:
+        if (stored := self.database.embedder()) not in (None, self._embedder_label):
+            raise IncompatibleStore(
+                f'This store was indexed with "{stored}", not "{self._embedder_label}". Open it with that embedder. '
+                "To change, export each vault and import it into a new store that uses the other one."
+            )

@@ -1,0 +1,53 @@
+"""What every operation has in common."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from wellkept.errors import InvalidInput, LimitExceeded
+from wellkept.operations.backend import Backend
+from wellkept.operations.fields import Name
+
+Result = TypeVar("Result")
+Role = Literal["read", "write", "admin"]
+
+
+class Request(BaseModel):
+    """Arguments that have been checked."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
+
+    def __init__(self, **fields: Any) -> None:
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            raise explain(error) from None  # pydantic's own message would repeat the input
+
+
+class NamedVault(Request):
+    vault: Name
+
+
+class Operation(Request, Generic[Result]):
+    """Every way in builds one of these and hands it to a transport."""
+
+    role: ClassVar[Role]
+    """What a caller must be granted to run it."""
+
+    @abstractmethod
+    def run(self, backend: Backend) -> Result: ...
+
+
+class VaultOperation(NamedVault, Operation[Result]):
+    """An operation that reaches one vault."""
+
+
+def explain(error: ValidationError) -> InvalidInput:
+    """Name the first bad field and what is wrong with it."""
+    problem = error.errors(include_input=False, include_url=False)[0]
+    place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in problem["loc"]).lstrip(".")
+    cause = problem.get("ctx", {}).get("error")
+    error_class = LimitExceeded if isinstance(cause, LimitExceeded) else InvalidInput
+    message = str(cause) if isinstance(cause, ValueError) else f"{problem['msg']}."
+    return error_class(f"{place}: {message}" if place else message)

@@ -1,0 +1,107 @@
+"""The kinds of value that requests carry, each with its checks."""
+
+import json
+from collections.abc import Mapping
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, Field, PlainValidator, StrictInt, StrictStr
+
+from wellkept import limits
+
+
+def checked_text(text: str, limit: int, remedy: str = "") -> str:
+    limits.within(len(text), limit, "characters", remedy)
+    try:
+        text.isascii() or text.encode()
+    except UnicodeEncodeError as error:
+        raise ValueError(f"Character {error.start} is half of a surrogate pair. Check how it was decoded.") from None
+    return text
+
+
+def _filled(limit: int, remedy: str = "") -> AfterValidator:
+    def check(text: str) -> str:
+        if not checked_text(text, limit, remedy).strip():
+            raise ValueError("It is empty.")
+        return text
+
+    return AfterValidator(check)
+
+
+def _metadata(value: object) -> dict[str, Any]:
+    if not isinstance(value, Mapping):
+        raise ValueError(f"It must be a mapping, not {type(value).__name__}.")
+    level: list[Any] = [dict(value)]
+    depth = values = 0
+    while level:  # level by level, so that neither a cycle nor a huge value costs more than the limits allow
+        depth, values = depth + 1, values + sum(map(len, level))
+        limits.within(depth, limits.METADATA_DEPTH, "levels of nesting")
+        limits.within(values, limits.METADATA_BYTES, "values")
+        if any(not isinstance(key, str) for node in level if isinstance(node, dict) for key in node):
+            raise ValueError("Its keys must be strings.")
+        children = (child for node in level for child in (node.values() if isinstance(node, dict) else node))
+        level = [child for child in children if isinstance(child, dict | list | tuple)]
+    try:
+        encoded = json.dumps(dict(value), ensure_ascii=False, allow_nan=False).encode()
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"It must hold JSON values only: {error}.") from None
+    limits.within(len(encoded), limits.METADATA_BYTES, "bytes of JSON")
+    stored: dict[str, Any] = json.loads(encoded)
+    return stored
+
+
+def _time(value: object) -> datetime | date:
+    if isinstance(value, str):
+        text = value.strip()
+        try:
+            value = (date if len(text) <= len("2026-03-02") else datetime).fromisoformat(text.upper())
+        except ValueError:
+            raise ValueError(f"{text[:40]!r} is not an ISO 8601 time, such as 2026-03-02T09:00Z.") from None
+    if not isinstance(value, date):
+        raise ValueError(f"It must be a datetime, a date or ISO 8601 text, not {type(value).__name__}.")
+    if not 1000 <= value.year <= 9000:
+        raise ValueError(f"The year {value.year} is outside 1000 to 9000.")
+    return value
+
+
+def _time_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{name!r} is not an IANA time zone, such as Europe/Lisbon.") from None
+    return name
+
+
+Name = Annotated[StrictStr, _filled(limits.NAME_CHARACTERS)]
+FactText = Annotated[StrictStr, _filled(limits.FACT_CHARACTERS, "Give a long text to observe instead.")]
+MessageText = Annotated[StrictStr, _filled(limits.MESSAGE_CHARACTERS)]
+TimeZone = Annotated[Name, AfterValidator(_time_zone)]
+Query = Annotated[StrictStr, _filled(limits.QUERY_CHARACTERS)]
+Metadata = Annotated[dict[str, Any], PlainValidator(_metadata)]
+Time = Annotated[datetime | date, PlainValidator(_time)]
+Budget = Annotated[StrictInt, Field(ge=0)]
+
+
+def instant(value: datetime | date, zone: tzinfo, *, end_of_day: bool = False) -> datetime:
+    """Return a time on its speaker's calendar: its own offset if it has one, else the vault's zone.
+
+    UTC counts as none, since that is how frameworks stamp messages wherever their users are.
+    """
+    if not isinstance(value, datetime):
+        value = datetime.combine(value, time.max if end_of_day else time.min)
+    if value.utcoffset() is None:
+        value = value.replace(tzinfo=zone)
+    elif not value.utcoffset():
+        value = value.astimezone(zone)
+    # A fixed offset, because Python compares two times of one named zone by their clocks, not their instants.
+    offset = value.utcoffset() or timedelta()
+    return value.replace(tzinfo=timezone(offset) if offset else UTC)
+
+
+def start_of(value: datetime | date | None, zone: tzinfo) -> datetime | None:
+    return instant(value, zone) if value else None
+
+
+def end_of(value: datetime | date | None, zone: tzinfo) -> datetime | None:
+    return instant(value, zone, end_of_day=True) if value else None

@@ -1,0 +1,160 @@
+"""Asking a vault what it knows."""
+
+import difflib
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictInt
+
+from wellkept import limits
+from wellkept.errors import InvalidInput, NotFound
+from wellkept.facts.graph import entity_key
+from wellkept.facts.versions import Version, source
+from wellkept.language.words import fold
+from wellkept.operations.backend import Backend
+from wellkept.operations.base import VaultOperation
+from wellkept.operations.fields import Budget, Metadata, Name, Query, Time, end_of, instant, start_of
+from wellkept.recall.answer import answer
+from wellkept.recall.profile import profile
+from wellkept.recall.view import Filters, View
+from wellkept.records import Entity, Fact, Kind, Profile, Recall, Source
+from wellkept.storage.rows import Episode
+
+
+def _item_limit(limit: int) -> int:
+    limits.within(limit, limits.RECALL_ITEMS, "items", "To list everything, use facts() or export().")
+    return limit
+
+
+Limit = Annotated[StrictInt, Field(ge=1), AfterValidator(_item_limit)]
+Kinds = Annotated[
+    frozenset[Literal[Kind, "episode"]],
+    Field(min_length=1),
+    BeforeValidator(lambda kinds: [kinds] if isinstance(kinds, str) else kinds),
+]
+
+
+class RecallQuery(VaultOperation[Recall]):
+    role = "read"
+
+    query: Query
+    budget: Budget | None = 1500
+    limit: Limit = 20
+    min_score: Annotated[float, Field(ge=0, le=1)] | None = None
+    now: Time | None = None
+    as_of: Time | None = None
+    known_at: Time | None = None
+    since: Time | None = None
+    until: Time | None = None
+    kinds: Kinds | None = None
+    session: Name | None = None
+    origin: Name | None = None
+    where: Metadata | None = None
+
+    def run(self, backend: Backend) -> Recall:
+        with backend.mirror(self.vault) as mirror:
+            zone = mirror.settings.zone
+            since, until, as_of = start_of(self.since, zone), end_of(self.until, zone), end_of(self.as_of, zone)
+            if since and until and until < since:
+                raise InvalidInput("until is earlier than since, so nothing could match.")
+            filters = Filters(since, until, self.session, self.origin, self.where, self.kinds)
+            view = View(mirror, as_of=as_of, known_at=end_of(self.known_at, zone), filters=filters)
+            now = instant(self.now or as_of or datetime.now(UTC), zone)
+            return answer(
+                view, self.query, now=now, budget=self.budget, limit=self.limit, min_score=self.min_score or 0
+            )
+
+
+class ListFacts(VaultOperation[list[Fact]]):
+    role = "read"
+
+    kind: Kind | None = None
+    subject: Name | None = None
+    attribute: Name | None = None
+    as_of: Time | None = None
+    known_at: Time | None = None
+    include_past: StrictBool = False
+
+    def run(self, backend: Backend) -> list[Fact]:
+        with backend.mirror(self.vault) as mirror:
+            zone = mirror.settings.zone
+            view = View(mirror, as_of=end_of(self.as_of, zone), known_at=end_of(self.known_at, zone))
+            subjects = mirror.graph().keys(self.subject) if self.subject else None
+            return [
+                version.fact(view.moment)
+                for version in view.timeline.versions
+                if (view.moment.has_heard(version.told_at) if self.include_past else version.stands(view.moment))
+                and self.kind in (None, version.lead.kind)
+                and (subjects is None or entity_key(version.lead.subject or "") in subjects)
+                and (self.attribute is None or fold(self.attribute) == fold(version.lead.attribute or ""))
+            ]
+
+
+class ListChanges(VaultOperation[list[Fact]]):
+    role = "read"
+
+    since: Time
+
+    def run(self, backend: Backend) -> list[Fact]:
+        with backend.mirror(self.vault) as mirror:
+            view, since = View(mirror), instant(self.since, mirror.settings.zone)
+            changed_at = {version: version.last_changed(view.moment) for version in view.timeline.versions}
+            changed = sorted((v for v, at in changed_at.items() if at >= since), key=changed_at.__getitem__)
+            return [version.fact(view.moment) for version in changed]
+
+
+class History(VaultOperation[list[Fact]]):
+    role = "read"
+
+    fact_id: Name
+
+    def run(self, backend: Backend) -> list[Fact]:
+        with backend.mirror(self.vault) as mirror:
+            view = View(mirror)
+            return [version.fact(view.moment) for version in view.find_fact(self.fact_id).history]
+
+
+class Why(VaultOperation[list[Source]]):
+    role = "read"
+
+    id: Name
+
+    def run(self, backend: Backend) -> list[Source]:
+        with backend.mirror(self.vault) as mirror:
+            view = View(mirror)
+            found = view.find(self.id)
+            if isinstance(found, Episode):
+                return [source(found, (0, len(found.text)))]
+            chain: list[Version] = found.history[: found.number][::-1]
+            return [cited for version in chain for cited in version.sources(view.moment)]
+
+
+class ReadProfile(VaultOperation[Profile]):
+    role = "read"
+
+    budget: Budget | None = 500
+
+    def run(self, backend: Backend) -> Profile:
+        with backend.mirror(self.vault) as mirror:
+            return profile(View(mirror), self.budget)
+
+
+class ReadEntity(VaultOperation[Entity]):
+    role = "read"
+
+    name: Name
+    as_of: Time | None = None
+
+    def run(self, backend: Backend) -> Entity:
+        with backend.mirror(self.vault) as mirror:
+            return known_entity(View(mirror, as_of=end_of(self.as_of, mirror.settings.zone)), self.name)
+
+
+def known_entity(view: View, name: str) -> Entity:
+    graph = view.mirror.graph()
+    if not graph.knows(name):
+        longer = [known for known in graph.names() if entity_key(name) in entity_key(known).split()]
+        near = dict.fromkeys([*longer[:3], *difflib.get_close_matches(name, graph.names())])
+        hint = f" Near names: {', '.join(map(repr, near))}." if near else ""
+        raise NotFound(f"This vault knows no entity called {name!r}.{hint}")
+    return graph.entity(name, view.timeline, view.moment)

@@ -1,0 +1,63 @@
+"""Looking after a store and its vaults."""
+
+from typing import Annotated
+
+from pydantic import Field, StrictBool
+
+from wellkept.errors import Conflict
+from wellkept.operations.backend import Backend
+from wellkept.operations.base import Operation, VaultOperation
+from wellkept.operations.fields import Name, TimeZone
+from wellkept.records import Receipt, StoreInfo, VaultInfo
+from wellkept.storage.migrations import FORMAT
+from wellkept.storage.rows import VaultSettings, new_id
+from wellkept.storage.vaults import describe_vaults, destroy_vault
+from wellkept.storage.writer import write_to
+
+_OUT_OF_REACH = (
+    "backups and exports",
+    "prompts already sent to a model provider",
+    "agent state that was saved with recalled text in it",
+    "other processes' caches, until they next read this vault",
+)
+
+
+class CreateVault(VaultOperation[None]):
+    role = "admin"
+
+    shared: StrictBool = False
+    owner: Name | None = None
+    aliases: Annotated[tuple[Name, ...], Field(max_length=100)] = ()
+    timezone: TimeZone = "UTC"
+
+    def run(self, backend: Backend) -> None:
+        settings = VaultSettings(self.vault, self.owner or self.vault, self.aliases, self.shared, self.timezone)
+        with write_to(backend.database, settings) as writer:
+            if writer.vault.settings != settings:
+                raise Conflict(f"The vault {self.vault!r} already exists, with other settings. Choose another name.")
+
+
+class ListVaults(Operation[list[VaultInfo]]):
+    role = "admin"
+
+    def run(self, backend: Backend) -> list[VaultInfo]:
+        return describe_vaults(backend.database)
+
+
+class DescribeStore(Operation[StoreInfo]):
+    role = "read"
+
+    def run(self, backend: Backend) -> StoreInfo:
+        database = backend.database
+        product, durable = database.describe()
+        location = database.dialect.location
+        return StoreInfo(database.id, location, backend.chosen_by, product, durable, FORMAT, database.embedder())
+
+
+class EraseVault(VaultOperation[Receipt]):
+    role = "admin"
+
+    def run(self, backend: Backend) -> Receipt:
+        counts, complete = destroy_vault(backend.database, self.vault)
+        backend.mirrors.drop(self.vault)
+        return Receipt(new_id(), complete, counts, (*_OUT_OF_REACH, *backend.database.dialect.out_of_reach))

@@ -1,0 +1,116 @@
+"""Putting things into a vault."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Self
+
+from pydantic import StrictBool, model_validator
+
+from wellkept import limits
+from wellkept.errors import InvalidInput
+from wellkept.facts.intake import extracted_claims, noted_claim
+from wellkept.operations.backend import Backend
+from wellkept.operations.base import VaultOperation
+from wellkept.operations.entry import Entry
+from wellkept.operations.fields import FactText, Metadata, Name, Time, start_of
+from wellkept.operations.messages import Batch, Message
+from wellkept.recall.view import View
+from wellkept.records import Fact, Kind, Observed, Skipped
+from wellkept.storage.rows import Episode, new_id
+
+
+class Observe(VaultOperation[Observed]):
+    role = "write"
+
+    messages: Batch
+    session: Name | None = None
+    at: Time | None = None
+    origin: Name | None = None
+
+    @model_validator(mode="after")
+    def _within_the_batch_limit(self) -> Self:
+        size = sum(len(message.text) for message in self.messages)
+        limits.within(size, limits.BATCH_CHARACTERS, "characters of messages", "Send them in several calls.")
+        return self
+
+    def run(self, backend: Backend) -> Observed:
+        entry = Entry(backend, backend.settings_of(self.vault))
+        episodes = [episode for message in self.messages if (episode := self._episode(message, entry))]
+        claims = [claim for episode in episodes for claim in extracted_claims(episode, entry.settings)]
+        stored, claims = entry.commit(episodes, claims)
+        return Observed(
+            stored=len(stored),
+            repeated=len(episodes) - len(stored),
+            skipped=tuple(self._skipped()),
+            claims=len(claims),
+            episodes=tuple(episode.id for episode in stored),
+        )
+
+    def _episode(self, message: Message, entry: Entry) -> Episode | None:
+        if message.role == "system" or not message.text.strip():
+            return None
+        return Episode(
+            id=new_id(),
+            text=message.text,
+            role=message.role,
+            speaker=message.name or (entry.settings.owner if message.role == "user" else message.role),
+            at=start_of(message.at or self.at, entry.settings.zone) or entry.now,
+            recorded_at=entry.now,
+            session=self.session,
+            origin=self.origin,
+            message_id=message.id,
+            metadata=message.metadata or {},
+        )
+
+    def _skipped(self) -> Iterator[Skipped]:
+        for position, message in enumerate(self.messages):
+            if message.role == "system":
+                yield Skipped(position, "A system prompt is not something that was said.")
+            elif others := message.other_parts:
+                yield Skipped(position, f"Only text is kept, not parts of type {', '.join(sorted(set(others)))}.")
+            elif not message.text.strip():
+                yield Skipped(position, "It has no text.")
+
+
+class Remember(VaultOperation[Fact]):
+    role = "write"
+
+    text: FactText
+    kind: Kind | None = None
+    source: Name | None = None
+    by: Name | None = None
+    at: Time | None = None
+    valid_from: Time | None = None
+    valid_to: Time | None = None
+    key: Name | None = None
+    pinned: StrictBool = False
+    metadata: Metadata | None = None
+
+    def run(self, backend: Backend) -> Fact:
+        entry = Entry(backend, backend.settings_of(self.vault))
+        zone = entry.settings.zone
+        valid_from, valid_to = start_of(self.valid_from, zone), start_of(self.valid_to, zone)
+        if valid_from and valid_to and valid_to <= valid_from:
+            raise InvalidInput("valid_to must be later than valid_from.")
+        note = Episode(
+            id=new_id(),
+            text=self.text,
+            role="note",
+            speaker=self.by or entry.settings.owner,
+            at=start_of(self.at, zone) or entry.now,
+            recorded_at=entry.now,
+            reference=self.source,
+            metadata=self.metadata or {},
+        )
+        read = noted_claim(note, entry.settings)
+        if valid_from or valid_to:  # stated dates overrule whatever the words seem to say
+            read = replace(read, valid_from=valid_from, valid_to=valid_to)
+        claim = replace(read, kind=self.kind or read.kind, key=self.key, pinned=self.pinned)
+        entry.commit([note], [claim])
+        return fact_of(backend, self.vault, claim.id)
+
+
+def fact_of(backend: Backend, vault: str, claim_id: str) -> Fact:
+    with backend.mirror(vault) as mirror:
+        view = View(mirror)
+        return view.find_fact(claim_id).fact(view.moment)

@@ -1,0 +1,27 @@
+"""One recall, from query to prompt."""
+
+from datetime import datetime
+from itertools import islice, takewhile
+
+from wellkept.recall.findings import Finding, distinct, findings, item
+from wellkept.recall.pack import pack
+from wellkept.recall.question import understand
+from wellkept.recall.ranker import search
+from wellkept.recall.relations import with_related
+from wellkept.recall.view import View
+from wellkept.records import Recall
+from wellkept.storage.rows import new_id
+
+
+def answer(view: View, query: str, *, now: datetime, budget: int | None, limit: int, min_score: float) -> Recall:
+    """Return what the vault knows about `query`, best first, within `budget` tokens."""
+    if not view.mirror.episodes:
+        return Recall(new_id(), "", ())
+    question = understand(query, now)
+    asked = frozenset(question.stems)
+    hits = takewhile(lambda hit: hit.score >= min_score, search(view.mirror.index(), question, view.allowed()))
+    ranked = list(islice(distinct(with_related(view, query, asked, findings(view, question, hits))), limit))
+
+    pinned = [Finding.of_fact(v, 0.0) for v in view.timeline.pinned if v.stands(view.moment) and view.shows_fact(v)]
+    listed = islice(distinct(ranked if min_score else [*ranked, *pinned]), limit)
+    return Recall(new_id(), pack(view, asked, pinned, ranked, budget), tuple(item(view, found) for found in listed))

@@ -1,0 +1,104 @@
+"""From ranked passages to the facts and episodes that answer a question."""
+
+import copy
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from wellkept.facts.versions import STANDING, Version, source
+from wellkept.language.sentences import Span
+from wellkept.recall.question import Question
+from wellkept.recall.ranker import Hit
+from wellkept.recall.view import View
+from wellkept.records import Item, Status
+from wellkept.storage.rows import Claim, Episode
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A span of an episode that matched, and the fact that it is evidence of, if that is what matched."""
+
+    episode: Episode
+    span: Span
+    score: float
+    version: Version | None = None
+
+    @classmethod
+    def of_fact(cls, version: Version, score: float) -> "Finding":
+        assert version.lead.episode, "every claim that asserts something has an episode"
+        return cls(version.lead.episode, version.lead.span, score, version)
+
+    @property
+    def identity(self) -> object:
+        return self.version or self.episode.id
+
+
+def findings(view: View, question: Question, hits: Iterable[Hit]) -> Iterator[Finding]:
+    """Yield what each hit amounts to. What is outdated follows what replaced it, and a dispute shows both sides."""
+    asked, moment = frozenset(question.stems), view.moment
+    for hit in hits:
+        episode = view.mirror.episodes[hit.number]
+        versions = _matching_facts(view, asked, episode, hit.span)
+        if not versions and (view.filters.kinds is None or "episode" in view.filters.kinds):
+            yield Finding(episode, hit.span, hit.score)
+        for version in versions:
+            latest = version.latest(moment)
+            if latest is not version and latest.stands(moment) and view.shows_fact(latest):
+                yield Finding.of_fact(latest, hit.score)
+            if version.status(moment) != "retracted" and (version.has_begun(moment) or not moment.as_of):
+                yield Finding(episode, hit.span, hit.score, version)
+            if latest.rivals and latest.stands(moment):
+                rivals = filter(view.shows_fact, latest.disputers(moment))
+                yield from (Finding.of_fact(rival, hit.score) for rival in rivals)
+
+
+def distinct(found: Iterable[Finding]) -> Iterator[Finding]:
+    seen = set()
+    for finding in found:
+        if finding.identity not in seen:
+            seen.add(finding.identity)
+            yield finding
+
+
+def item(view: View, finding: Finding) -> Item:
+    episode, version, vault = finding.episode, finding.version, view.mirror.settings.name
+    if version is None:
+        status, said = _passage_status(view, finding), source(episode, finding.span)
+        return Item(episode.id, "episode", episode.text, finding.score, status, said.at, vault, _own(episode), (said,))
+    lead, status, cited = version.lead, version.status(view.moment), version.sources(view.moment, episode)
+    return Item(version.id, "fact", lead.text, finding.score, status, version.told_at, vault, _own(lead), cited)
+
+
+def _matching_facts(view: View, asked: frozenset[str], episode: Episode, span: Span) -> list[Version]:
+    """The facts that can speak for a passage: those that hold all of it that matches the question."""
+    pairs = view.facts_in(episode, span)
+    if not pairs:
+        return []
+    stems = view.mirror.stems
+    is_everything = len(pairs) == 1 and is_whole(pairs[0][0])
+    if not is_everything:
+        matched = asked & stems(episode.text[span[0] : span[1]])
+        matching = [pair for pair in pairs if not matched.isdisjoint(stems(pair[0].text))]
+        matching.sort(key=lambda pair: -len(matched & stems(pair[0].text)))
+        if view.filters.kinds is not None:
+            pairs = matching or pairs
+        elif matching and matched <= stems(matching[0][0].text):
+            pairs = [pair for pair in matching if matched <= stems(pair[0].text)]
+        else:
+            return []
+    return [version for _, version in pairs]
+
+
+def is_whole(claim: Claim) -> bool:
+    """Whether a claim quotes so much of its episode that the episode has nothing to add."""
+    return claim.episode is not None and claim.span[1] - claim.span[0] >= 0.9 * len(claim.episode.text)
+
+
+def _passage_status(view: View, finding: Finding) -> Status:
+    pairs = view.claims_in(finding.episode, finding.span)
+    statuses = [version.status(view.moment) for claim, version in pairs if version.is_asserted_by(claim)]
+    return next((s for s in statuses if s not in STANDING), "disputed" if "disputed" in statuses else "current")
+
+
+def _own(record: Episode | Claim) -> dict[str, object]:
+    """A copy of the metadata, so that a caller who changes it does not change the cache."""
+    return copy.deepcopy(record.metadata) if record.metadata else {}

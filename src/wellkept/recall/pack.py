@@ -1,0 +1,104 @@
+"""Choosing what an agent is shown: facts first, then passages with their neighbouring turns, in time order."""
+
+from collections.abc import Iterator, Sequence
+
+from wellkept.language.sentences import PART_CHARACTERS, Span, parts, sentences
+from wellkept.recall.block import Block
+from wellkept.recall.findings import Finding, is_whole
+from wellkept.recall.lines import day_heading, fact_line, passage_line
+from wellkept.recall.view import View
+from wellkept.storage.rows import Episode
+
+_HEADLINES = 3  # further down, an ordinary fact is not worth saying twice, and its passage speaks for it
+_SHORTEST_LINE = 12  # tokens
+
+
+def pack(
+    view: View, asked: frozenset[str], pinned: Sequence[Finding], ranked: Sequence[Finding], budget: int | None
+) -> str:
+    """Spend the budget on what is pinned, then on the findings in rank order, then on their context."""
+    packer = _Packer(view, asked, Block(budget, view.mirror.tokens))
+    for finding in pinned:
+        packer.add_fact(finding)
+    for rank, finding in enumerate(ranked):
+        packer.add(finding, headline=rank < _HEADLINES)
+    if view.filters.kinds is None or "episode" in view.filters.kinds:
+        for finding in ranked:
+            packer.add_neighbours(finding.episode)
+    for finding in ranked:
+        packer.widen(finding.episode)
+    return packer.block.text()
+
+
+class _Packer:
+    def __init__(self, view: View, asked: frozenset[str], block: Block) -> None:
+        self.block = block
+        self._view, self._asked = view, asked
+        self._facts: set[object] = set()
+        self._passages: dict[str, Span] = {}
+        self._quoted: set[str] = set()
+        """The episodes that a fact's line already quotes whole."""
+
+    def add(self, finding: Finding, *, headline: bool) -> None:
+        episode, version = finding.episode, finding.version
+        if version:
+            stands = version.stands(self._view.moment)
+            has_a_story = version.number > 1 or bool(version.rivals)
+            is_all_there_is = episode.role == "note" or self._view.filters.kinds is not None
+            if is_all_there_is or (stands and (headline or has_a_story)):
+                self.add_fact(finding)
+            if is_all_there_is:
+                return
+        if self._view.shows(episode) and not self._add_passage(episode, finding.span) and not self.block:
+            self._add_passage(episode, self._best_sentence(episode, finding.span))
+
+    def add_fact(self, finding: Finding) -> None:
+        version = finding.version
+        if version is None or version in self._facts:
+            return
+        place = (0, not version.stands(self._view.moment), len(self._facts))
+        for span in self._shorter_and_shorter(finding):
+            if self.block.put("facts", "Facts:", place, fact_line(self._view, version, span)):
+                self._facts.add(version)
+                if span is None and version.lead.episode and is_whole(version.lead):
+                    self._quoted.add(version.lead.episode.id)
+                return
+
+    def add_neighbours(self, episode: Episode) -> None:
+        mirror = self._view.mirror
+        if self.block.room < _SHORTEST_LINE or not (episode.id in self._passages or episode.id in self._quoted):
+            return
+        # Of a long neighbour, show the end that touches the passage.
+        for number, touching in zip(mirror.index().neighbours(mirror.numbers[episode.id]), (-1, 0), strict=True):
+            if number is not None and self._view.shows(neighbour := mirror.episodes[number]):
+                self._add_passage(neighbour, parts(neighbour.text)[touching])
+
+    def widen(self, episode: Episode) -> None:
+        """Show the whole of a long message in place of its best part, if there is room left."""
+        if episode.id in self._passages and PART_CHARACTERS < len(episode.text) < 4 * self.block.room:
+            self._put_passage(episode, (0, len(episode.text)))
+
+    def _add_passage(self, episode: Episode, span: Span) -> bool:
+        return episode.id in self._passages or episode.id in self._quoted or self._put_passage(episode, span)
+
+    def _put_passage(self, episode: Episode, span: Span) -> bool:
+        if self.block.room < _SHORTEST_LINE:
+            return False
+        heading, line = day_heading(episode), passage_line(self._view, episode, span)
+        if fits := self.block.put((episode.session, heading), heading, (1, episode.at, episode.revision), line):
+            self._passages[episode.id] = span
+        return fits
+
+    def _shorter_and_shorter(self, finding: Finding) -> Iterator[Span | None]:
+        """The whole fact, and then, of a long note, the part and the sentence that match best."""
+        yield None
+        if finding.version and finding.version.lead.episode is finding.episode and finding.episode.role == "note":
+            if len(finding.episode.text) > PART_CHARACTERS:
+                yield finding.span
+            if not self.block:
+                yield self._best_sentence(finding.episode, finding.span)
+
+    def _best_sentence(self, episode: Episode, span: Span) -> Span:
+        text, stems = episode.text[span[0] : span[1]], self._view.mirror.stems
+        start, end = max(sentences(text), key=lambda it: len(self._asked & stems(text[it[0] : it[1]])))
+        return span[0] + start, span[0] + end

@@ -1,0 +1,54 @@
+"""What stands about a vault's owner, with no query to go by."""
+
+import re
+from itertools import zip_longest
+
+from wellkept.facts.graph import entity_key
+from wellkept.facts.versions import Version
+from wellkept.recall.block import Block
+from wellkept.recall.lines import fact_line
+from wellkept.recall.view import View
+from wellkept.records import Kind, Profile
+
+_HEADINGS: dict[Kind, str] = {
+    "constraint": "Constraints:",
+    "fact": "Facts:",
+    "preference": "Preferences:",
+    "decision": "Decisions:",
+    "task": "Tasks:",
+    "event": "Events:",
+    "procedure": "Procedures:",
+}
+_FIRST_PERSON = re.compile(r"\b(?:I|me|my|we|us|our)\b", re.IGNORECASE)
+_MISSES = 10  # once this many facts have not fitted, the rest are not worth measuring
+
+
+def profile(view: View, budget: int | None) -> Profile:
+    owner, moment = view.mirror.settings.owner, view.moment
+    names = set(view.mirror.graph().keys(owner))
+    standing = [version for version in view.timeline.versions if version.stands(moment) and _is_about(version, names)]
+
+    block, shown, misses = Block(budget, view.mirror.tokens), [], 0
+    for rank, version in enumerate(_by_importance(standing)):
+        kind = version.lead.kind
+        if block.put(kind, _HEADINGS[kind], (list(_HEADINGS).index(kind), rank), fact_line(view, version)):
+            shown.append(version.fact(moment))
+        elif (misses := misses + 1) == _MISSES:
+            break
+    groups = {kind: group for kind in _HEADINGS if (group := tuple(fact for fact in shown if fact.kind == kind))}
+    return Profile(owner, block.text(), groups, omitted=len(standing) - len(shown))
+
+
+def _is_about(version: Version, names: set[str]) -> bool:
+    """Whether the owner is its subject, or said it of their own affairs: "my brother", "our budget"."""
+    claim = version.lead
+    if version.pinned or entity_key(claim.subject or "").partition("'s ")[0] in names:
+        return True
+    return entity_key(claim.author) in names and (not claim.subject or bool(_FIRST_PERSON.search(claim.text)))
+
+
+def _by_importance(versions: list[Version]) -> list[Version]:
+    """What is pinned, then each kind in turn so that none crowds out the rest: the deliberate, repeated and recent."""
+    ordered = sorted(versions, key=lambda v: (v.lead.deliberate, min(len(v.claims), 3), v.claims[-1].at), reverse=True)
+    by_kind = ([v for v in ordered if v.lead.kind == kind and not v.pinned] for kind in _HEADINGS)
+    return [v for v in ordered if v.pinned] + [v for turn in zip_longest(*by_kind) for v in turn if v]

@@ -1,0 +1,110 @@
+"""A vault as one read sees it: on its two clocks, and through the caller's filters."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wellkept.errors import InvalidInput, NotFound
+from wellkept.facts.versions import Moment, Version
+from wellkept.language.sentences import Span
+from wellkept.recall.mirror import Mirror
+from wellkept.storage.rows import SHORT_ID, Claim, Episode
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """Which episodes a recall may return or quote."""
+
+    since: datetime | None = None
+    until: datetime | None = None
+    session: str | None = None
+    origin: str | None = None
+    where: Mapping[str, Any] | None = None
+    kinds: frozenset[str] | None = None
+
+    def admit(self, episode: Episode) -> bool:
+        return (
+            (self.since is None or episode.at >= self.since)
+            and (self.until is None or episode.at <= self.until)
+            and (self.session is None or episode.session == self.session)
+            and (self.origin is None or episode.origin == self.origin)
+            and (not self.where or self.where.items() <= episode.metadata.items())
+        )
+
+
+_NO_FILTERS = Filters()
+
+
+class View:
+    def __init__(
+        self,
+        mirror: Mirror,
+        *,
+        as_of: datetime | None = None,
+        known_at: datetime | None = None,
+        filters: Filters = _NO_FILTERS,
+    ) -> None:
+        self.mirror = mirror
+        self.filters = filters
+        self.timeline = mirror.timeline(known_at)
+        self.moment = Moment(as_of, as_of=True) if as_of else Moment(known_at or datetime.now(UTC))
+        self._known_at = known_at
+
+    def shows(self, episode: Episode) -> bool:
+        known = self._known_at is None or episode.recorded_at <= self._known_at
+        return known and self.moment.has_heard(episode.at) and self.filters.admit(episode)
+
+    def shows_fact(self, version: Version) -> bool:
+        if self.filters.kinds is not None and version.lead.kind not in self.filters.kinds:
+            return False
+        episodes = (claim.episode for claim in version.claims if claim.episode)
+        return self.moment.has_heard(version.told_at) and any(map(self.filters.admit, episodes))
+
+    def allowed(self) -> NDArray[np.bool_] | None:
+        """Which episodes may be searched, or None for all."""
+        if self.filters == _NO_FILTERS and self._known_at is None and not self.moment.as_of:
+            return None
+        test: Callable[[Episode], bool] = self.shows
+        if self.filters.kinds is not None and "episode" not in self.filters.kinds:
+            test = lambda episode: self.shows(episode) and bool(self.facts_in(episode))  # noqa: E731
+        return np.fromiter(map(test, self.mirror.episodes), bool, len(self.mirror.episodes))
+
+    def claims_in(self, episode: Episode, span: Span | None = None) -> list[tuple[Claim, Version]]:
+        """The claims that an episode makes, or a span of it, each with the fact that it asserts or ended."""
+        start, end = span or (0, len(episode.text))
+        return [
+            (claim, version)
+            for claim in self.mirror.claims_in.get(episode.id, ())
+            if claim.span[0] < end and start < claim.span[1] and (version := self.timeline.version_of(claim.id))
+        ]
+
+    def facts_in(self, episode: Episode, span: Span | None = None) -> list[tuple[Claim, Version]]:
+        """Those of `claims_in` whose facts are of the kinds asked for."""
+        kinds = self.filters.kinds
+        return [pair for pair in self.claims_in(episode, span) if kinds is None or pair[1].lead.kind in kinds]
+
+    def find(self, given: str) -> Version | Episode:
+        """The fact or episode that has this id, or the short form of it."""
+        matches: set[str] = {given}
+        if len(given) >= SHORT_ID and given not in self.mirror.numbers and not self.timeline.version_of(given):
+            ids = (*self.mirror.numbers, *(claim.id for claim in self.mirror.claims if claim.episode))
+            matches = {known for known in ids if known.startswith(given)} or matches
+        if len(matches) > 1:
+            raise InvalidInput(f"Several ids begin with {given!r}: {', '.join(sorted(matches))}. Give one of them.")
+        (whole,) = matches
+        if whole in self.mirror.numbers:
+            return self.mirror.episodes[self.mirror.numbers[whole]]
+        if version := self.timeline.version_of(whole):
+            return version
+        raise NotFound(f"This vault has no fact or episode with the id {given!r}.")
+
+    def find_fact(self, given: str) -> Version:
+        found = self.find(given)
+        if isinstance(found, Episode):
+            held = ", ".join(version.id for _, version in self.claims_in(found)) or "none"
+            raise NotFound(f"{given!r} is an episode, not a fact. The facts drawn from it: {held}.")
+        return found

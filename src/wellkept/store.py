@@ -1,0 +1,94 @@
+"""A store: one database, which holds any number of vaults."""
+
+import os
+from collections.abc import Iterable
+from typing import Self
+
+from wellkept.errors import InvalidInput
+from wellkept.models.embedder import Embedder
+from wellkept.operations import vaults
+from wellkept.operations.backend import Backend
+from wellkept.operations.base import NamedVault
+from wellkept.records import Receipt, StoreInfo, VaultInfo
+from wellkept.transports import Transport
+from wellkept.transports.awaitable import Awaitables, awaitable
+from wellkept.transports.local import LocalTransport
+from wellkept.vault import Vault
+
+
+def open(url: str | os.PathLike[str] | None = None, *, embedder: Embedder | None = None) -> "Store":
+    """Open a store, creating it if need be: a SQLite file, a `postgresql://` URL, or `":memory:"`.
+
+    With no `url`, that is `WELLKEPT_URL`, or else a file in the user's data folder.
+    """
+    if not isinstance(url, str | os.PathLike | None):
+        raise InvalidInput(f"The store's URL must be text or a path, not {type(url).__name__}.")
+    return Store(LocalTransport(Backend(None if url is None else os.fspath(url), embedder)))
+
+
+class Store:
+    """Safe to share between threads. Every write is committed before it returns, so closing saves nothing."""
+
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def aio(self) -> "AsyncStore":
+        """The same calls, awaitable."""
+        return AsyncStore(self)
+
+    def vault(self, name: str) -> Vault:
+        """Return a handle on a vault. It is created at its first write; until then, reads are empty."""
+        return Vault(self._transport, NamedVault(vault=name).vault)
+
+    def create_vault(
+        self,
+        name: str,
+        *,
+        shared: bool = False,
+        owner: str | None = None,
+        aliases: Iterable[str] = (),
+        timezone: str = "UTC",
+    ) -> Vault:
+        """Create a vault with these settings. Repeating that is harmless; other settings raise `Conflict`.
+
+        A `user` message without a name is the owner's. The owner is the vault's name unless given.
+        """
+        self._transport.run(
+            vaults.CreateVault(vault=name, shared=shared, owner=owner, aliases=aliases, timezone=timezone)
+        )
+        return self.vault(name)
+
+    def vaults(self) -> list[VaultInfo]:
+        """Return each vault's settings, counts and last write, in order of name."""
+        return self._transport.run(vaults.ListVaults())
+
+    def info(self) -> StoreInfo:
+        """Return which store this is, why it was chosen, and whether it is durable."""
+        return self._transport.run(vaults.DescribeStore())
+
+    def erase(self, *, vault: str | None = None) -> Receipt:
+        """Erase a vault, with its history, from the database and its files."""
+        if vault is None:
+            raise InvalidInput("Nothing was named to erase. Give vault=NAME.")
+        return self._transport.run(vaults.EraseVault(vault=vault))
+
+    def close(self) -> None:
+        self._transport.close()
+
+
+class AsyncStore(Awaitables[Store]):
+    """The calls of a `Store`, awaitable."""
+
+    vault = awaitable(Store.vault)
+    create_vault = awaitable(Store.create_vault)
+    vaults = awaitable(Store.vaults)
+    info = awaitable(Store.info)
+    erase = awaitable(Store.erase)
+    close = awaitable(Store.close)

@@ -1,0 +1,17 @@
+"""Running operations in this process."""
+
+from wellkept.operations.backend import Backend
+from wellkept.operations.base import Operation, Result
+
+
+class LocalTransport:
+    """Whoever can open the database can read all of it, so this transport checks no role."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+
+    def run(self, operation: Operation[Result]) -> Result:
+        return operation.run(self._backend)
+
+    def close(self) -> None:
+        self._backend.close()

@@ -1,0 +1,223 @@
+"""A vault: everything that is remembered for one user or one team."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal
+
+from wellkept.operations import amendments, reads, transfer, vaults, writes
+from wellkept.records import Entity, Fact, Imported, Kind, Observed, Profile, Recall, Receipt, Source, When
+from wellkept.transports import Transport
+from wellkept.transports.awaitable import Awaitables, awaitable
+
+
+class Vault:
+    """A cheap handle, safe to share between threads. Get one from `Store.vault`."""
+
+    def __init__(self, transport: Transport, name: str) -> None:
+        self._transport = transport
+        self.name = name
+
+    def __repr__(self) -> str:
+        return f"<Vault {self.name!r}>"
+
+    @property
+    def aio(self) -> "AsyncVault":
+        """The same calls, awaitable."""
+        return AsyncVault(self)
+
+    def observe(
+        self,
+        messages: Iterable[Mapping[str, Any]],
+        *,
+        session: str | None = None,
+        at: When | None = None,
+        origin: str | None = None,
+    ) -> Observed:
+        """Store messages as they were said and derive facts from them: all of them, or none.
+
+        A message has `role` and `content`, and optionally `name`, `id`, `at` and `metadata`. An `id` is unique
+        within its session: repeated, it is stored once; with other content it raises `Conflict`.
+        """
+        return self._transport.run(
+            writes.Observe(vault=self.name, messages=messages, session=session, at=at, origin=origin)
+        )
+
+    def remember(
+        self,
+        text: str,
+        *,
+        kind: Kind | None = None,
+        source: str | None = None,
+        by: str | None = None,
+        at: When | None = None,
+        valid_from: When | None = None,
+        valid_to: When | None = None,
+        key: str | None = None,
+        pinned: bool = False,
+        metadata: Mapping[str, Any] | None = None,
+    ) -> Fact:
+        """Store one fact as written. A newer one with the same `key` replaces it; a pinned one is in every recall."""
+        return self._transport.run(
+            writes.Remember(
+                vault=self.name,
+                text=text,
+                kind=kind,
+                source=source,
+                by=by,
+                at=at,
+                valid_from=valid_from,
+                valid_to=valid_to,
+                key=key,
+                pinned=pinned,
+                metadata=metadata,
+            )
+        )
+
+    def recall(
+        self,
+        query: str,
+        *,
+        budget: int | None = 1500,
+        limit: int = 20,
+        min_score: float | None = None,
+        now: When | None = None,
+        as_of: When | None = None,
+        known_at: When | None = None,
+        since: When | None = None,
+        until: When | None = None,
+        kinds: Iterable[Kind | Literal["episode"]] | None = None,
+        session: str | None = None,
+        origin: str | None = None,
+        where: Mapping[str, Any] | None = None,
+    ) -> Recall:
+        """Return what this vault knows about `query`: at most `limit` items, and `budget` tokens of text.
+
+        `now` is when the question is asked, which resolves "last week". `as_of` asks what was true, and had been
+        said, by then; `known_at`, what the store had been told by then. `since` and `until` bound when it was
+        said, and `where` matches metadata.
+        """
+        return self._transport.run(
+            reads.RecallQuery(
+                vault=self.name,
+                query=query,
+                budget=budget,
+                limit=limit,
+                min_score=min_score,
+                now=now,
+                as_of=as_of,
+                known_at=known_at,
+                since=since,
+                until=until,
+                kinds=kinds,
+                session=session,
+                origin=origin,
+                where=where,
+            )
+        )
+
+    def facts(
+        self,
+        *,
+        kind: Kind | None = None,
+        subject: str | None = None,
+        attribute: str | None = None,
+        as_of: When | None = None,
+        known_at: When | None = None,
+        include_past: bool = False,
+    ) -> Iterator[Fact]:
+        """Iterate over the facts that stand, oldest first. `include_past` adds those of every other status."""
+        listing = reads.ListFacts(
+            vault=self.name,
+            kind=kind,
+            subject=subject,
+            attribute=attribute,
+            as_of=as_of,
+            known_at=known_at,
+            include_past=include_past,
+        )
+        return iter(self._transport.run(listing))
+
+    def changes(self, since: When) -> Iterator[Fact]:
+        """Iterate over the facts that began, ended, or were disputed or amended since then, in that order of time."""
+        return iter(self._transport.run(reads.ListChanges(vault=self.name, since=since)))
+
+    def history(self, fact_id: str) -> list[Fact]:
+        """Return every version of a fact, oldest first."""
+        return self._transport.run(reads.History(vault=self.name, fact_id=fact_id))
+
+    def why(self, id: str) -> list[Source]:
+        """Return the sources of a fact or episode, followed by those of a fact's earlier versions."""
+        return self._transport.run(reads.Why(vault=self.name, id=id))
+
+    def profile(self, *, budget: int | None = 500) -> Profile:
+        """Return what stands about the vault's owner, grouped by kind, within `budget` tokens."""
+        return self._transport.run(reads.ReadProfile(vault=self.name, budget=budget))
+
+    def entity(self, name: str, *, as_of: When | None = None) -> Entity:
+        """Return the entity that has this name, alias or e-mail address."""
+        return self._transport.run(reads.ReadEntity(vault=self.name, name=name, as_of=as_of))
+
+    def correct(
+        self, fact_id: str, text: str, *, at: When | None = None, source: str | None = None, by: str | None = None
+    ) -> Fact:
+        """Replace a fact and return the new version. With `at`, it changed then; without, it was always wrong."""
+        return self._transport.run(
+            amendments.Correct(vault=self.name, fact_id=fact_id, text=text, at=at, source=source, by=by)
+        )
+
+    def retract(self, fact_id: str) -> Fact:
+        """Withdraw a fact as never having been true. It stays in history, and what it replaced does not return."""
+        return self._transport.run(amendments.Retract(vault=self.name, fact_id=fact_id))
+
+    def undo(self, fact_id: str, *, keep_both: bool = False) -> Fact:
+        """Undo the last change to a fact, named by its older or newer version, and return the one that stands again.
+
+        The newer version is retracted, unless `keep_both` says that both are true.
+        """
+        return self._transport.run(amendments.Undo(vault=self.name, fact_id=fact_id, keep_both=keep_both))
+
+    def settle(self, fact_id: str, *, keep_both: bool = False) -> Fact:
+        """Settle a dispute in this fact's favour. Its rivals are retracted, unless `keep_both` says all are true."""
+        return self._transport.run(amendments.Settle(vault=self.name, fact_id=fact_id, keep_both=keep_both))
+
+    def merge_entities(self, name: str, other: str) -> Entity:
+        """Declare that `other` is another name of the entity `name`."""
+        return self._transport.run(amendments.MergeEntities(vault=self.name, name=name, other=other))
+
+    def split_entities(self, name: str, other: str) -> Entity:
+        """Declare that two names are different entities. This undoes a merge, or an alias that misled."""
+        return self._transport.run(amendments.SplitEntities(vault=self.name, name=name, other=other))
+
+    def erase(self) -> Receipt:
+        """Erase this vault, with its history. The same as `store.erase(vault=name)`."""
+        return self._transport.run(vaults.EraseVault(vault=self.name))
+
+    def export(self) -> Iterator[dict[str, Any]]:
+        """Iterate over the vault's settings, episodes and claims, as JSON objects for `import_records`."""
+        return iter(self._transport.run(transfer.Export(vault=self.name)))
+
+    def import_records(self, records: Iterable[Mapping[str, Any]]) -> Imported:
+        """Add what `export` gave, keeping its ids and history. Records that are here already are passed over."""
+        return self._transport.run(transfer.ImportRecords(vault=self.name, records=records))
+
+
+class AsyncVault(Awaitables[Vault]):
+    """The calls of a `Vault`, awaitable."""
+
+    observe = awaitable(Vault.observe)
+    remember = awaitable(Vault.remember)
+    recall = awaitable(Vault.recall)
+    facts = awaitable(Vault.facts)
+    changes = awaitable(Vault.changes)
+    history = awaitable(Vault.history)
+    why = awaitable(Vault.why)
+    profile = awaitable(Vault.profile)
+    entity = awaitable(Vault.entity)
+    correct = awaitable(Vault.correct)
+    retract = awaitable(Vault.retract)
+    undo = awaitable(Vault.undo)
+    settle = awaitable(Vault.settle)
+    merge_entities = awaitable(Vault.merge_entities)
+    split_entities = awaitable(Vault.split_entities)
+    erase = awaitable(Vault.erase)
+    export = awaitable(Vault.export)
+    import_records = awaitable(Vault.import_records)
