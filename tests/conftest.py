@@ -1,0 +1,59 @@
+import os
+import uuid
+
+import psycopg
+import pytest
+from hypothesis import settings
+
+import wellkept
+from tests import postgres
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _away_from_the_users_own_store(tmp_path, monkeypatch):
+    for name in ("WELLKEPT_URL", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home" / "data"))
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    programs = postgres.find_programs()
+    if programs is None:
+        give_up = pytest.fail if os.environ.get("WELLKEPT_TEST_REQUIRE_POSTGRES") else pytest.skip
+        give_up("PostgreSQL was not tested: initdb is not on the PATH")
+    with postgres.throwaway_server(programs) as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def url(request, tmp_path):
+    """Where a store does not exist yet, on each database in turn."""
+    if request.param == "sqlite":
+        return str(tmp_path / "memory.db")
+    server, schema = request.getfixturevalue("postgres_server"), f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE SCHEMA {schema}")
+    return f"{server}?options=-csearch_path%3D{schema}"
+
+
+@pytest.fixture
+def store(url):
+    with wellkept.open(url) as opened:
+        yield opened
+
+
+@pytest.fixture
+def vault(store):
+    return store.vault("ana")
+
+
+@pytest.fixture
+def file_store(tmp_path):
+    """SQLite alone, for behaviour that no database takes part in."""
+    with wellkept.open(tmp_path / "memory.db") as opened:
+        yield opened
