@@ -1,34 +1,78 @@
-"""The built-in extractor: English statements worth keeping, with no language model."""
+"""The built-in extractor: what an English message says that is worth keeping, read without a language model.
 
-from wellkept.facts.extraction import lexicon
+    message → clauses → the network's verdict on each → subject, attribute, value, dates and names of those kept
+
+Both functions are pure, and safe to call from any thread.
+"""
+
+from wellkept.facts.extraction.clauses import LONGEST_CLAUSE, find_clauses, has_steps
+from wellkept.facts.extraction.conclusions import find_conclusions
 from wellkept.facts.extraction.grammar import parse
 from wellkept.facts.extraction.names import find_names
-from wellkept.facts.extraction.slots import read_slot, without_apposition
-from wellkept.facts.extraction.validity import read_validity
+from wellkept.facts.extraction.network import Network, shipped_network
+from wellkept.facts.extraction.pronouns import resolve_pronoun
+from wellkept.facts.extraction.selection import is_english, select
+from wellkept.facts.extraction.slots import Slot, read_procedure_slot, read_slot
+from wellkept.facts.extraction.validity import Validity, read_validity
 from wellkept.facts.statements import Statement, Utterance
 from wellkept.language.sentences import Span, sentences
+from wellkept.records import Kind
+
+__all__ = ["describe", "extract"]
 
 
-def extract(utterance: Utterance) -> list[Statement]:
-    """Return what is worth keeping in `utterance`."""
+def extract(utterance: Utterance, network: Network | None = None) -> list[Statement]:
+    """Return what is worth keeping in `utterance`, in the order said. `network` is for validating new weights."""
+    if utterance.role == "assistant":
+        return _conclusions(utterance)
     if utterance.role != "user":
         return []
-    found = (_statement(utterance, span, True) for span in sentences(utterance.text))
-    return [s for s in found if s.attribute and s.value and s.subject and not s.text.endswith("?")]
+    network = network or shipped_network()
+    clauses = find_clauses(utterance.text)
+    statements = []
+    for position, kind in select(utterance.text, clauses, network):
+        start, end, _ = clauses[position]
+        text = resolve_pronoun(utterance.text, clauses, position, network.vocabulary)
+        statements.append(_read(text, (start, end), kind, utterance, network))
+    return statements
 
 
 def describe(utterance: Utterance) -> Statement:
-    """Return the whole of `utterance` as one statement, exactly as written."""
-    return _statement(utterance, (0, len(utterance.text)), False)
+    """Return the whole of `utterance` as one statement, exactly as written. Its first sentence fills the fields."""
+    text, network = utterance.text, shipped_network()
+    opening = text[:LONGEST_CLAUSE]
+    first = opening[slice(*spans[0])] if (spans := sentences(opening)) else ""
+    kind: Kind = "fact"
+    slot, validity = Slot(), Validity(text)
+    if first and is_english(first, network.vocabulary):
+        kind = "procedure" if has_steps(opening) else network.judge([first])[0].kind
+        slot, validity = _understand(first, kind, utterance)
+    return _statement(validity._replace(text=text), (0, len(text)), kind, slot, find_names(text, network.vocabulary))
 
 
-def _statement(utterance: Utterance, span: Span, dated: bool) -> Statement:
-    text = utterance.text[slice(*span)]
-    head = text[:400]
-    parsed = parse(without_apposition(head))
-    slot = read_slot(head, parsed, utterance.speaker)
-    validity = read_validity(head, utterance.at, "fact", parsed)
-    names = tuple(find_names(text, lexicon.BASE_VERBS))
-    shown = validity.text + text[400:] if dated else text
-    kind = "event" if parsed and parsed.past else "fact"
-    return Statement(shown, span, kind, *slot, validity.valid_from, validity.valid_to, names)  # type: ignore[arg-type]
+def _conclusions(utterance: Utterance) -> list[Statement]:
+    statements = []
+    for span, attribute, value in find_conclusions(utterance.text):
+        text = " ".join(utterance.text[slice(*span)].replace("**", "").split())
+        slot, names = Slot(utterance.speaker, attribute, value), find_names(text, shipped_network().vocabulary)
+        statements.append(
+            _statement(read_validity(text, utterance.at, "decision", None), span, "decision", slot, names)
+        )
+    return statements
+
+
+def _read(text: str, span: Span, kind: Kind, utterance: Utterance, network: Network) -> Statement:
+    slot, validity = _understand(text, kind, utterance)
+    return _statement(validity, span, kind, slot, find_names(text, network.vocabulary))
+
+
+def _understand(text: str, kind: Kind, utterance: Utterance) -> tuple[Slot, Validity]:
+    if kind == "procedure":
+        return read_procedure_slot(text, utterance.speaker), Validity(text)
+    parsed = parse(text)
+    return read_slot(text, parsed, utterance.speaker), read_validity(text, utterance.at, kind, parsed)
+
+
+def _statement(validity: Validity, span: Span, kind: Kind, slot: Slot, names: tuple[str, ...]) -> Statement:
+    text, valid_from, valid_to = validity
+    return Statement(text, span, kind, slot.subject, slot.attribute, slot.value, valid_from, valid_to, names)

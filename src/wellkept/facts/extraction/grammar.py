@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from wellkept.facts.extraction import lexicon
 from wellkept.facts.extraction.lexicon import ADVERBS, AUXILIARIES, BASE_VERBS, DETERMINERS, NEGATIONS, PREPOSITIONS
+from wellkept.facts.extraction.names import NAME
 
 _LONGEST_SUBJECT = 9
 _LONGEST_HEAD = 120
@@ -16,6 +17,8 @@ _WORD = re.compile(
     r"|[^\s',]+(?:'(?!(?:m|re|ve|ll|d)\b)[^\s',]*)?"
 )
 _SEGMENT_BREAK = re.compile(r"[,;:] | [-–—] |—| (?=but |so (?:I|we|now) )")
+# The commas of "My sister, Lena, lives…" divide nothing.
+_APPOSITION = re.compile(rf"^(?P<who>(?:[Mm]y|[Oo]ur) [a-z -]{{2,30}}), (?P<name>{NAME}),")
 _FORMER_STATE = re.compile(r"\b(?:(?:I|[Ww]e|[Ss]?[Hh]e|[Tt]hey)(?: \w+ly)? used to|[Ss]peaking of|previously)\b")
 _NO_SUBJECT_HOLDS = lexicon.QUESTION_WORDS | lexicon.SPEAKER | {"if", "you", "because"}
 _BEFORE_A_NOUN = DETERMINERS | PREPOSITIONS | {"and", "new", "old"}
@@ -44,7 +47,7 @@ class Parse:
 
 def parse(sentence: str) -> Parse | None:
     """Return the parse of the sentence's main clause. Where it tells of a change, that is the new state."""
-    sentence = sentence.replace("’", "'")
+    sentence = _APPOSITION.sub(r"\g<who> \g<name>", sentence.replace("’", "'"))
     fallback = None
     for start, end in _segments(sentence):
         parsed = _parse_clause(sentence[start:], end - start)

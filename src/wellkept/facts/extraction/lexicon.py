@@ -33,6 +33,16 @@ OPENERS = _words(
     "today yesterday tomorrow tonight honestly sorry hey hi hello remember note just always currently finally"
 )
 
+# The commonest words of the other languages in Latin script, less those that are also English.
+FOREIGN = _words(
+    "ich ist nicht mein meine und der das ein eine wir habe bin mit auf für wohne wohnt sind "
+    "je suis est une les et mon mes nous pas avec dans pour il elle du au à ai le "
+    "el los las una es mi mis soy tengo estoy que por para con en del y vivo gusta la "
+    "sono ho mio mia di che è della sou tenho meu minha uma não em eu "
+    "ik mijn het een heb niet zijn ben jag jeg är och og ikke inte har min "
+    "jestem mam jest się nie mój moja na jsem ve bir benim saya yang tôi là"
+)
+
 PEOPLE = _words(
     "mother mum mom father dad parents brother sister son daughter child kid kids children wife husband partner "
     "spouse boyfriend girlfriend fiance fiancé fiancee fiancée grandma grandmother grandpa grandfather grandson "
@@ -42,6 +52,8 @@ PEOPLE = _words(
 )
 
 _REGULAR_VERBS = _words(
+    "check clean click close copy create enter fill hit install log merge mix pour press pull push restart rinse "
+    "save select submit tag test verify wait wash "
     "accept add address adopt adore agree allow apply approve arrive ask attend avoid bank belong bill book call "
     "cancel change charge close coach collect commute complete contact contain cook cover cycle decide delete "
     "deliver depend deploy dislike drop email employ end enjoy expire finish fix follow graduate handle hate head "

@@ -1,6 +1,7 @@
 """The proper names, e-mail addresses and numbered things in a text."""
 
 import re
+from collections.abc import Container
 
 from wellkept.facts.extraction import lexicon
 
@@ -15,13 +16,11 @@ _NUMBERED = r"(?:[Ii]nvoice|[Oo]rder|[Tt]icket|[Cc]ase|[Cc]laim|[Rr]oom|[Ff]ligh
 _NUMBER = r" #?\d[\w-]{0,30}(?![\w:%]|[.,]\d)"
 _NAME_OR_NUMBERED = re.compile(rf"\b{_NUMBERED}{_NUMBER}|{NAME}(?:{_NUMBER})?")
 _ADDRESS = re.compile(EMAIL)
-_CALENDAR = frozenset(
-    "monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays fridays saturdays "
-    "sundays january february march april may june july august september october november december jan feb mar apr "
-    "jun jul aug sep sept oct nov dec".split()
+CALENDAR = frozenset(
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "mondays", "tuesdays", "wednesdays", "thursdays", "fridays", "saturdays", "sundays", "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december", "jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec"]
 )
 _NEVER_NAMES = (
-    _CALENDAR
+    CALENDAR
     | lexicon.FIRST_PERSON
     | lexicon.VAGUE_SUBJECTS
     | lexicon.DETERMINERS
@@ -33,7 +32,7 @@ _NEVER_NAMES = (
 _MOST_NAMES = 50
 
 
-def find_names(text: str, common_words: frozenset[str]) -> list[str]:
+def find_names(text: str, common_words: Container[str]) -> tuple[str, ...]:
     """Return the names in `text`, in order and once each.
 
     A capital at the start of a sentence proves nothing, so there a word counts only if it is not in `common_words`.
@@ -47,7 +46,7 @@ def find_names(text: str, common_words: frozenset[str]) -> list[str]:
         first, _, rest = name.partition(" ")
         word = first.lower()
         if word in _NEVER_NAMES and not (first.isupper() and word in ("us", "it")):
-            name = "" if word in _CALENDAR or not rest[:1].isupper() or rest.lower() in _CALENDAR else rest
+            name = "" if word in CALENDAR or not rest[:1].isupper() or rest.lower() in CALENDAR else rest
         elif _opens_sentence(text, start) and _is_common(word, common_words) and not first.isupper():
             is_verb = word in lexicon.BASE_VERBS or lexicon.is_past(word) or word in lexicon.AUXILIARIES
             if not rest or (is_verb and rest[0].isupper()):
@@ -56,7 +55,7 @@ def find_names(text: str, common_words: frozenset[str]) -> list[str]:
             names[name] = None
             if len(names) == _MOST_NAMES:
                 break
-    return [*names, *dict.fromkeys(addresses[:_MOST_NAMES])]
+    return (*names, *dict.fromkeys(addresses[:_MOST_NAMES]))
 
 
 def _opens_sentence(text: str, start: int) -> bool:
@@ -64,7 +63,7 @@ def _opens_sentence(text: str, start: int) -> bool:
     return not before or before[-1] in ".!?:\n-*•)"
 
 
-def _is_common(word: str, common_words: frozenset[str]) -> bool:
+def _is_common(word: str, common_words: Container[str]) -> bool:
     if word in common_words or word in lexicon.BASE_VERBS:
         return True
     return word.removesuffix("s") in common_words or (len(word) > 5 and word.endswith(("ing", "ed", "tion", "ally")))

@@ -42,7 +42,11 @@ _CALL_ME = re.compile(rf"\b(?i:call me|calls me|address me as|refer to me as) [\
 _MAILBOX = re.compile(rf"(?P<name>{NAME}) [<(](?P<address>{EMAIL})[>)]")
 _IS_NAME, _IS_EMAIL = re.compile(NAME), re.compile(EMAIL)
 _NAMED_PERSON = re.compile(rf"(?P<relation>[a-zé -]+) (?P<name>{NAME})")
-_APPOSITION = re.compile(rf"^(?P<who>(?:[Mm]y|[Oo]ur) [a-z -]{{2,30}}), (?P<name>{NAME}),")
+_PURPOSE = re.compile(
+    r"(?:(?:(?:here is |here's |this is )?how (?:to|we|I)|to|steps to) (?P<aim>[^,:.\n]{2,60})[,:.\n]"
+    r"|(?:(?:the|our|my) )?(?P<title>[^,:.\n]{2,60}):\s)",
+    re.IGNORECASE,
+)
 _PROPERTY_OF = re.compile(r"(?:[Tt]he )?(?P<attribute>[\w -]+?) (?:of|for|on) (?P<owner>.+)")
 _RELATION = re.compile(r"(?:(?:an?|the) )?(?:(?:big|huge|new) )?(?P<word>[a-z-]+) (?P<link>[a-z]+) (?P<rest>.+)", re.S)
 _AGE = re.compile(r"\d{1,3}(?: years? old)?")
@@ -73,9 +77,13 @@ def read_slot(sentence: str, parsed: Parse | None, speaker: str) -> Slot:
     return Slot(subject, _SAME_ATTRIBUTE.get(attribute, attribute) or None, value or None)
 
 
-def without_apposition(sentence: str) -> str:
-    """Turn "My sister, Lena, lives…" into "My sister Lena lives…", so that its commas divide nothing."""
-    return _APPOSITION.sub(r"\g<who> \g<name>", sentence)
+def read_procedure_slot(text: str, speaker: str) -> Slot:
+    """A procedure's attribute is its purpose, so that new steps for the same purpose can replace it."""
+    found = _PURPOSE.match(text)
+    if found is None:
+        return Slot(speaker, "procedure", text)
+    purpose = f"how to {found['aim']}" if found["aim"] else found["title"]
+    return Slot(speaker, purpose.lower(), text[found.end() :].strip() or None)
 
 
 def _naming(sentence: str, speaker: str) -> Slot | None:

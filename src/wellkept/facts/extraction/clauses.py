@@ -1,0 +1,162 @@
+"""The pieces of a message that could each be one statement: clauses, and whole procedures."""
+
+import re
+from bisect import bisect_left, bisect_right
+from typing import NamedTuple
+
+from wellkept.facts.extraction import lexicon
+from wellkept.language.sentences import Span, sentences
+
+LONGEST_CLAUSE = 700
+LONGEST_PROCEDURE = 4000
+
+
+class Clause(NamedTuple):
+    start: int
+    end: int
+    steps: bool = False
+    """Whether it is a run of steps, which must stay together and in order."""
+
+
+_LEAD_IN = re.compile(
+    r"(?:[-*•] +|\d{1,2}[.)] +)?"
+    r"(?:(?:you know|oh|well|hey|hi|yes|yeah|ok|okay|anyway|by the way|btw|fyi|(?:and |but )?speaking of [^,]{1,50}), ){0,3}",
+    re.IGNORECASE,
+)
+_NEW_SUBJECT = r"(?:I(?:'\w+|’\w+)?|[Ww]e(?:'\w+|’\w+)?|(?:my|our) (?:\w+ ){1,3}(?:is|are|has|\w+s)) "
+_JOINT = re.compile(rf"(?:, and|;| and) (?={_NEW_SUBJECT}\w)|(?:, and|;) (?=[A-Z]\w+ (?:is|has|[a-z]+s) )")
+_QUESTION_JOINT = re.compile(
+    r"(?:[,;]| [-–—]) (?:(?:so|and|but) )?"
+    r"(?=(?:what|which|how|where|when|why|any|(?:can|could|would|do|should|will) (?:you|I|we)|is (?:there|it|that))\b)"
+)
+# Both halves of a change belong to one statement, and both halves of a supposition to none.
+_INDIVISIBLE = re.compile(r"\b(?:[Ii]f|[Ii]magine|[Ss]uppose|used to|no longer|instead|now|any ?more|then)\b|[\"“]")
+
+_NUMBERED_STEP = re.compile(r"(?:^|(?<=\s))(?:[Ss]tep (\d{1,2})[.:)]|\(?(\d{1,2})[.)]) +(?=\S)")
+_ANNOUNCES_STEPS = re.compile(
+    r"^(?:to|how) \w|\b(?:steps|procedure|process|runbook|routine|checklist|how (?:to|we|I))\b", re.I
+)
+_FIRST = re.compile(r"\b[Ff]irst(?:ly)?\b")
+_NEXT = re.compile(r"(?:And )?(?:then|next|second(?:ly)?|third(?:ly)?|after(?:wards| that)|finally|lastly)\b", re.I)
+
+_FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+_NOT_PROSE = re.compile(r"[>|#]|//|(?:def|class|import|return|const|let|var|SELECT) .*[(=.*]\w|Traceback|File \"")
+_CODE_MARKS = re.compile(r"[{}]| = |\(\)|\);|=>|</")
+
+
+def find_clauses(text: str) -> list[Clause]:
+    """Return the candidates in `text`, in order. Code and quoted replies are left out."""
+    if "```" in text:
+        text = _FENCED.sub(lambda found: "\n" + " " * (len(found[0]) - 1), text)
+    spans = sentences(text)
+    procedures = _numbered_procedures(text, spans) or _narrated_procedures(text, spans)
+    clauses = [Clause(start, end, steps=True) for start, end in procedures if end - start <= LONGEST_PROCEDURE]
+    for start, end in _outside(spans, procedures) if procedures else spans:
+        if end - start <= LONGEST_CLAUSE and not _is_quoted_reply(text, start):
+            clauses += _divide(text, start, end)
+    return sorted(clauses) if procedures else clauses
+
+
+def is_code(clause: str) -> bool:
+    return bool(_NOT_PROSE.match(clause) or _CODE_MARKS.search(clause))
+
+
+def has_steps(text: str) -> bool:
+    """Whether `text` lays out a procedure."""
+    spans = sentences(text)
+    return bool(_numbered_procedures(text, spans) or _narrated_procedures(text, spans))
+
+
+def _is_quoted_reply(text: str, start: int) -> bool:
+    line = text.rfind("\n", max(0, start - LONGEST_CLAUSE), start) + 1
+    return text[line] == ">"
+
+
+def _divide(text: str, start: int, end: int) -> list[Clause]:
+    """Divide a sentence where a second independent clause, or a question, begins."""
+    if lead_in := _LEAD_IN.match(text, start, end):
+        start = lead_in.end()
+    if end - start < 30:
+        return [Clause(start, end)] if start < end else []
+    joints = list(_JOINT.finditer(text, start + 10, end))
+    if text[end - 1] == "?" and (question := _QUESTION_JOINT.search(text, start + 12, end)):
+        joints = [joint for joint in joints if joint.end() < question.start()] + [question]
+    if not joints or _INDIVISIBLE.search(text, start, end):
+        return [Clause(start, end)]
+    clauses = []
+    for joint in joints:
+        if text.count(" ", start, joint.start()) >= 2 and not _is_joint_subject(text, start, joint):
+            clauses.append(Clause(start, joint.start()))
+            start = joint.end()
+    return [*clauses, Clause(start, end)]
+
+
+def _is_joint_subject(text: str, start: int, joint: re.Match[str]) -> bool:
+    """In "Last week my wife and I moved", "and" joins two people rather than two clauses."""
+    return joint[0] == " and " and text[start : joint.start()].rpartition(" ")[2] in lexicon.PEOPLE
+
+
+def _numbered_procedures(text: str, spans: list[Span]) -> list[Span]:
+    """Find "1. … 2. …", with the sentence that introduces it. A list of things or of questions is no procedure."""
+    if "2." not in text and "2)" not in text and "2:" not in text:
+        return []
+    runs: list[list[re.Match[str]]] = []
+    for mark in _NUMBERED_STEP.finditer(text):
+        number = int(mark[1] or mark[2])
+        if number == 1:
+            runs.append([mark])
+        elif runs and number == len(runs[-1]) + 1 and mark.start() - runs[-1][-1].end() < LONGEST_CLAUSE:
+            runs[-1].append(mark)
+    procedures: list[Span] = []
+    for marks in runs:
+        if len(marks) < 2:
+            continue
+        first = marks[0].start()
+        start = _sentence_at(spans, first - 1)[0]
+        if not text[start:first].rstrip().endswith(":") and not _ANNOUNCES_STEPS.search(text[start:first][:200]):
+            start = first
+        end = _sentence_at(spans, marks[-1].end())[1]
+        orders = sum(_is_order(text[mark.end() : mark.end() + 30]) for mark in marks)
+        announced = _ANNOUNCES_STEPS.search(text[start:first][:200])
+        if (announced or 2 * orders >= len(marks)) and text[end - 1] != "?" and end - start <= LONGEST_PROCEDURE:
+            procedures.append((max(start, procedures[-1][1]) if procedures else start, end))
+    return [(start, end) for start, end in procedures if start < end]
+
+
+def _narrated_procedures(text: str, spans: list[Span]) -> list[Span]:
+    """Find "First… Then… Finally…", in one sentence or several."""
+    if "irst" not in text:
+        return []
+    procedures, at = [], 0
+    while at < len(spans):
+        start, end = spans[at]
+        last = at
+        if first := _FIRST.search(text, start, end):
+            while last + 1 < len(spans) and _NEXT.match(text, spans[last + 1][0]):
+                last += 1
+            ordered = last > at or text.find(" then ", first.end(), end) >= 0
+            if ordered and _is_order(text[first.end() : first.end() + 30].lstrip(", ").removeprefix("you ")):
+                if at and first.start() == start and _ANNOUNCES_STEPS.search(text[slice(*spans[at - 1])][:200]):
+                    start = max(spans[at - 1][0], procedures[-1][1] if procedures else 0)
+                procedures.append((start, spans[last][1]))
+        at = last + 1
+    return procedures
+
+
+def _is_order(step: str) -> bool:
+    first, *rest = step.lower().removeprefix("we ").removeprefix("i ").split()[:2] or [""]
+    return first in lexicon.BASE_VERBS or (rest in (["the"], ["a"], ["your"]) and not lexicon.is_past(first))
+
+
+def _sentence_at(spans: list[Span], offset: int) -> Span:
+    """The last sentence that starts at or before `offset`."""
+    return spans[max(0, bisect_right(spans, offset, key=lambda span: span[0]) - 1)]
+
+
+def _outside(spans: list[Span], procedures: list[Span]) -> list[Span]:
+    starts = [start for start, _ in procedures]
+    return [
+        (start, end)
+        for start, end in spans
+        if not (before := bisect_left(starts, end)) or procedures[before - 1][1] <= start
+    ]

@@ -1,0 +1,66 @@
+"""Which of a message's clauses to keep."""
+
+import re
+from collections.abc import Container, Sequence
+
+from wellkept.facts.extraction import lexicon
+from wellkept.facts.extraction.clauses import Clause, is_code
+from wellkept.facts.extraction.network import Network, Verdict
+from wellkept.records import Kind
+
+PASTED_LENGTH = 1500
+"""A message longer than this is probably someone else's text: an article, a log, a document to work on."""
+MOST_STATEMENTS = 20
+
+# The worth, in log-odds, that a clause must exceed.
+_BAR = 0.0
+_BAR_BESIDE_A_BETTER_CLAUSE = 1.0
+_BAR_FOR_STEPS = -3.0
+_BAR_IN_PASTED_TEXT = 3.0
+_BATCH = 200
+
+_LETTERS = re.compile(r"[^\W\d_]+")
+_OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-ZÀ-ỿ]|[\u0370-\u1dff]")
+_ENGLISH = (
+    lexicon.FIRST_PERSON | lexicon.DETERMINERS | lexicon.PREPOSITIONS | lexicon.AUXILIARIES | lexicon.CONJUNCTIONS
+) - {"a", "me", "no", "in", "i", "am", "on", "as", "do", "an", "so", "to", "ca", "wo", "her", "via"}
+"""The small words of English, less those that its neighbours share."""
+
+
+def select(text: str, clauses: Sequence[Clause], network: Network) -> list[tuple[int, Kind]]:
+    """Return the position and kind of each clause worth keeping, in order."""
+    written = [text[start:end] for start, end, _ in clauses]
+    verdicts: list[Verdict] = []
+    for first in range(0, len(written), _BATCH):
+        verdicts += network.judge(written[first : first + _BATCH])
+    pasted = len(text) > PASTED_LENGTH
+    kept: list[tuple[int, Kind]] = []
+    for position in sorted(range(len(clauses)), key=verdicts.__getitem__, reverse=True):
+        worth, kind = verdicts[position]
+        clause, steps = written[position], clauses[position].steps
+        if worth <= (_BAR_FOR_STEPS if steps else _BAR_BESIDE_A_BETTER_CLAUSE if kept else _BAR):
+            continue
+        if pasted and not steps and (worth <= _BAR_IN_PASTED_TEXT or not _is_personal(clause)):
+            continue
+        if (steps or not is_code(clause)) and is_english(clause, network.vocabulary):
+            kept.append((position, "procedure" if steps else kind))
+            if len(kept) == MOST_STATEMENTS:
+                break
+    return sorted(kept)
+
+
+def is_english(clause: str, vocabulary: Container[str]) -> bool:
+    """Whether `clause` is English. Names prove nothing either way, so only words in lower case count against it."""
+    if not clause.isascii() and 3 * len(_OTHER_SCRIPT.findall(clause)) > len(clause):
+        return False
+    words = _LETTERS.findall(clause)
+    lowered = set(map(str.lower, words))
+    english, foreign = len(lowered & _ENGLISH), len(lowered & lexicon.FOREIGN)
+    if english or foreign:
+        return english >= foreign
+    known = sum(len(word) > 2 and word in vocabulary for word in lowered)
+    return 2 * known >= sum(word.islower() and word not in vocabulary for word in words) and bool(words)
+
+
+def _is_personal(clause: str) -> bool:
+    return not lexicon.FIRST_PERSON.isdisjoint(_LETTERS.findall(clause.lower()))
