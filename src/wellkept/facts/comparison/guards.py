@@ -1,0 +1,72 @@
+"""Mistakes that are never acceptable, however sure the classifier is."""
+
+from wellkept.facts.comparison import vocabulary
+from wellkept.facts.comparison.reading import DATE, NAME, NUMBER, SUBJECT, Reading, is_quantity
+from wellkept.facts.comparison.shelf import Entry
+
+
+def template(reading: Reading) -> int:
+    """Return a hash that statements share when they differ in nothing but their numbers."""
+    return hash(tuple([0 if word.roles & NUMBER else word.code for word in reading.words]))
+
+
+def about_different_things(earlier: Reading, later: Reading) -> bool:
+    if earlier.numbers and later.numbers and earlier.numbers != later.numbers:
+        if _subjects_are_numbered_apart(earlier, later):
+            return True
+        if template(earlier) == template(later) and not _differ_in_one_value(earlier, later):
+            return True
+    return _subjects_are_near_names(earlier, later)
+
+
+def may_restate(earlier: Entry, later: Entry) -> bool:
+    """Whether merging the two would hide no number, date, name, negation or speaker."""
+    old, new = earlier.reading, later.reading
+    if old.negated != new.negated or not new.numbers <= old.numbers:
+        return False
+    if old.personal and new.personal and earlier.author != later.author:
+        return False
+    if earlier.statement.kind == "event" and earlier.statement.valid_from != later.statement.valid_from:
+        return False
+    return not any(
+        roles & (NAME | DATE) and term not in old.terms and (place > 0 or roles & SUBJECT)
+        for (term, place), roles in zip(new.terms.items(), new.roles, strict=True)
+    )
+
+
+def _subjects_are_numbered_apart(earlier: Reading, later: Reading) -> bool:
+    """As "Invoice 70412 is…" and "Invoice 70413 is…" are, or "OPS-12 is…" and "OPS-13 is…"."""
+    old, new = _subject_numbers(earlier), _subject_numbers(later)
+    if old - later.numbers and new - earlier.numbers:
+        return True
+    return any(
+        number in old and number not in later.numbers and noun in later.labels
+        for noun, number in earlier.labels.items()
+    )
+
+
+def _subject_numbers(reading: Reading) -> set[str]:
+    return {word.stem for word in reading.words[: reading.verb] if word.roles & NUMBER and not is_quantity(word)}
+
+
+def _differ_in_one_value(earlier: Reading, later: Reading) -> bool:
+    """Tell "the limit is 7" and "the class is in room 7", which can change, from "saved item 7", one of a series."""
+    words = earlier.words
+    places = [place for place, word in enumerate(words) if word.stem != later.words[place].stem]
+    if len(places) != 1 or places[0] <= earlier.verb:
+        return False
+    (place,) = places
+    if is_quantity(words[place]) or words[place].stem not in earlier.labels.values():
+        return True
+    return earlier.verb > 0 and words[place - 2].folded in vocabulary.PREPOSITIONS
+
+
+def _subjects_are_near_names(earlier: Reading, later: Reading) -> bool:
+    """As "Marin Okafor" and "Marina Okafor" are: their vectors are close, and they are two people."""
+    return any(
+        old.roles & new.roles & NAME
+        and old.stem not in later.terms
+        and new.stem not in earlier.terms
+        and (old.stem[:3] == new.stem[:3] or old.stem[1:] == new.stem[1:])
+        for old, new in zip(earlier.words[: earlier.verb], later.words[: later.verb], strict=False)
+    )

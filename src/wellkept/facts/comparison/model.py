@@ -1,0 +1,86 @@
+"""The learned classifier: four linear readers of wording, and a small network that weighs them with the measures."""
+
+import functools
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from wellkept.facts.comparison.evidence import Evidence
+from wellkept.facts.comparison.reading import Reading
+from wellkept.models.embedder import Vectors
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+
+
+@dataclass(frozen=True, slots=True)
+class Odds:
+    """The probability of each outcome for one pair."""
+
+    unrelated: float
+    restates: float
+    replaces: float
+    conflicts: float
+    ends: float
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    """A linear model over hashed words and one vector."""
+
+    table: Vectors
+    projection: Vectors
+
+    def score(self, hashes: list[int], vector: Vectors) -> Vectors:
+        rows = self.table.take(np.array(hashes) % len(self.table), axis=0)
+        scores: Vectors = np.add.reduce(rows) + vector @ self.projection
+        return scores
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    earlier: Reader
+    """Does this sound like something that gets replaced, or ended?"""
+    later: Reader
+    """Does this sound like a change, an ending or an addition?"""
+    wording: Reader
+    """Is what the two share an attribute with one value, or with many?"""
+    topic: Reader
+    """Are the two about the same thing, even in different words?"""
+    hidden: Vectors
+    hidden_bias: Vectors
+    output: Vectors
+    output_bias: Vectors
+
+    def judge(self, earlier: Reading, later: Reading, evidence: Evidence) -> Odds:
+        inputs = np.concatenate(
+            (
+                evidence.measures,
+                self.earlier.score(earlier.phrases, earlier.vector),
+                self.later.score(later.phrases, later.vector),
+                self.wording.score(evidence.wording, evidence.shared_meaning),
+                self.topic.score(evidence.crossings, earlier.vector * later.vector),
+            )
+        )
+        logits = np.maximum(inputs @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
+        weights = np.exp(logits - logits.max())
+        return Odds(*(weights / weights.sum()).tolist())
+
+    def save(self, path: Path) -> None:
+        arrays = {name: getattr(self, name) for name in _LAYERS}
+        for name in _READERS:
+            reader = getattr(self, name)
+            arrays |= {f"{name}_table": reader.table, f"{name}_projection": reader.projection}
+        np.savez_compressed(path, **{name: array.astype(np.float16) for name, array in arrays.items()})
+
+
+_READERS = ("earlier", "later", "wording", "topic")
+_LAYERS = ("hidden", "hidden_bias", "output", "output_bias")
+
+
+@functools.cache
+def shipped_model() -> Model:
+    with np.load(WEIGHTS) as file:
+        arrays = {name: file[name].astype(np.float32) for name in file.files}
+    readers = {name: Reader(arrays[f"{name}_table"], arrays[f"{name}_projection"]) for name in _READERS}
+    return Model(**readers, **{name: arrays[name] for name in _LAYERS})
