@@ -9,6 +9,21 @@ When: TypeAlias = datetime | date | str
 
 Kind: TypeAlias = Literal["fact", "preference", "decision", "constraint", "event", "task", "procedure"]
 Status: TypeAlias = Literal["current", "disputed", "superseded", "ended", "retracted", "expired"]
+Problem: TypeAlias = Literal[
+    "capped",
+    "rate_limited",
+    "unauthorised",
+    "unreachable",
+    "timeout",
+    "model_error",
+    "interrupted",
+    "unusable",
+    "incomplete",
+    "rejected",
+]
+"""Why a job is not done."""
+Reason: TypeAlias = Literal["malformed", "quote_not_found", "unsupported", "not_asserted", "not_a_decision"]
+"""Why something that a language model claimed was rejected."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +109,8 @@ class Observed:
     """How many statements were extracted before the call returned."""
     episodes: tuple[str, ...]
     """The ids of the stored episodes."""
+    pending: int = 0
+    """How many of them wait for the LLM extractor. They can be recalled already."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,3 +206,90 @@ class Receipt:
     """False if a reader kept SQLite's write-ahead log from being emptied. Repeating the erasure finishes it."""
     counts: dict[str, int]
     out_of_reach: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """What was said in one session, in short."""
+
+    session: str
+    text: str
+    by_model: bool
+    """False if the text is sentences of the session itself."""
+    pending: bool
+    """Whether a model is yet to write one."""
+    sources: tuple[Source, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """What was spent on a language model."""
+
+    calls: int
+    input_tokens: int
+    output_tokens: int
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+
+@dataclass(frozen=True, slots=True)
+class JobTrouble:
+    """A job that has a problem, or some of whose claims were rejected."""
+
+    vault: str
+    task: Literal["extract", "summarise"]
+    episodes: tuple[str, ...]
+    state: Literal["pending", "done", "failed"]
+    attempts: int
+    problem: Problem | None
+    rejections: tuple[Reason, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class JobReport:
+    """How the language model's work stands. Usage is always that of the whole store."""
+
+    pending: int
+    failed: int
+    done: int
+    found_nothing: int
+    """How many of those done had a sound reply with no fact in it."""
+    troubles: tuple[JobTrouble, ...]
+    """At most 100, the unfinished first."""
+    usage: Usage
+    usage_today: Usage
+
+
+@dataclass(frozen=True, slots=True)
+class Nomination:
+    """Something that a language model would claim."""
+
+    episode: str | None
+    text: str
+    quote: str
+    outcome: Literal["new", "known", Reason]
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """The result of a dry run."""
+
+    nominations: tuple[Nomination, ...]
+    complete: bool
+    """False if a reply was cut off."""
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Work of a language model that can be rolled back as a whole. The last three fields count its jobs."""
+
+    name: str
+    session: str | None
+    started_at: datetime | None
+    claims: int
+    summaries: int
+    pending: int
+    failed: int
+    done: int

@@ -69,6 +69,7 @@ class _ClaimRecord(_Record):
     valid_to: AwareDatetime | None
     key: Name | None
     pinned: StrictBool
+    run: Name | None = None
 
 
 class Export(VaultOperation[list[dict[str, Any]]]):

@@ -115,6 +115,8 @@ class Claim:
     valid_to: datetime | None = None
     key: str | None = None
     pinned: bool = False
+    run: str | None = None
+    """The name of the run in which a language model found it."""
     revision: int = 0
 
     @property

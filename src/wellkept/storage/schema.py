@@ -94,4 +94,36 @@ claims = _vault_table(
     _time("recorded_at"),
 )
 
+runs = _vault_table("wellkept_runs", _time("recorded_at"))
+
+# `through` is the revision of the session's last episode, so a session that has grown has no summary.
+summaries = _vault_table("wellkept_summaries", _column("through", BigInteger, Holds.ID))
+
+jobs = Table(
+    "wellkept_jobs",
+    metadata,
+    _column("id", String, Holds.ID, key=True),
+    _column("vault", BigInteger, Holds.ID),
+    _column("task", String, Holds.LABEL),
+    _column("places", String, Holds.ID),
+    _column("run", BigInteger, Holds.ID, nullable=True),
+    _column("through", BigInteger, Holds.ID, nullable=True),
+    _column("state", String, Holds.LABEL),
+    _column("attempts", Integer, Holds.NUMBER),
+    _time("due_at"),
+    _column("lease", String, Holds.ID, nullable=True),
+    _column("problem", String, Holds.LABEL, nullable=True),
+    _column("found", Integer, Holds.NUMBER, nullable=True),
+    _column("rejections", String, Holds.LABEL, nullable=True),
+    Index("wellkept_jobs_by_due", "state", "due_at"),
+    Index("wellkept_jobs_by_vault", "vault", "through"),
+)
+
+spending = Table(
+    "wellkept_spending",
+    metadata,
+    _column("day", Integer, Holds.NUMBER, key=True),
+    *(_column(name, BigInteger, Holds.NUMBER) for name in ("calls", "input_tokens", "output_tokens")),
+)
+
 VAULT_TABLES = [table for table in metadata.sorted_tables if "vault_id" in table.columns]

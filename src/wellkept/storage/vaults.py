@@ -14,7 +14,7 @@ from wellkept.records import VaultInfo
 from wellkept.storage.codec import from_microseconds, keyed_hash, to_microseconds
 from wellkept.storage.database import Database
 from wellkept.storage.rows import VaultSettings
-from wellkept.storage.schema import VAULT_TABLES, claims, contents, episodes, vaults
+from wellkept.storage.schema import VAULT_TABLES, claims, contents, episodes, jobs, vaults
 
 _ALL = sa.select(vaults, contents.c.body).join(
     contents, (contents.c.vault_id == vaults.c.id) & (contents.c.revision == 0)
@@ -45,6 +45,13 @@ class StoredVault:
 def find_vault(database: Database, name: str) -> StoredVault | None:
     with database.reading() as connection:
         return _named(connection, _NAMED, keyed_hash(database.name_key, name))
+
+
+def vault_with_id(connection: Connection, vault_id: int, *, lock: bool = False) -> StoredVault | None:
+    """The vault that has this id, or None once it is erased, even if its name is in use again."""
+    query = _ALL.where(vaults.c.id == vault_id)
+    row = connection.execute(query.with_for_update(of=vaults) if lock else query).first()
+    return _decode(row) if row else None
 
 
 def lock_vault(database: Database, connection: Connection, settings: VaultSettings) -> StoredVault:
@@ -84,6 +91,7 @@ def destroy_vault(database: Database, name: str) -> tuple[dict[str, int], bool]:
                 its_rows = table.c.vault_id == vault.id
                 removal = database.dialect.blank(its_rows) if table is contents else table.delete().where(its_rows)
                 counts[table.name.removeprefix("wellkept_")] = connection.execute(removal).rowcount
+            counts["jobs"] = connection.execute(jobs.delete().where(jobs.c.vault == vault.id)).rowcount
             counts["vaults"] = connection.execute(vaults.delete().where(vaults.c.id == vault.id)).rowcount
     with database.reading() as connection:
         return counts, database.dialect.scrub(connection)

@@ -8,12 +8,13 @@ from datetime import UTC, datetime, timedelta
 import sqlalchemy as sa
 from sqlalchemy import Connection, Table
 
+from wellkept.errors import NotFound
 from wellkept.storage import codec
 from wellkept.storage.database import Database
 from wellkept.storage.reader import with_words
 from wellkept.storage.rows import Action, Claim, Episode, Parts, VaultSettings
 from wellkept.storage.schema import claims, contents, episodes, vaults
-from wellkept.storage.vaults import StoredVault, lock_vault
+from wellkept.storage.vaults import StoredVault, lock_vault, vault_with_id
 
 MessageKey = tuple[str | None, str | None]
 """A session, and the caller's id for a message in it."""
@@ -33,6 +34,11 @@ class Writer:
         self._prepared_at = prepared_at and codec.to_microseconds(prepared_at)
         # Later revisions always have later times, even if the clock steps back, or `known_at` would change its answers.
         self._now = codec.to_microseconds(max(datetime.now(UTC), vault.written_at + timedelta(microseconds=1)))
+
+    @property
+    def revision(self) -> int:
+        """That of the row added last."""
+        return self._revision
 
     def known_messages(self, keys: Iterable[MessageKey]) -> dict[MessageKey, Episode]:
         hashes = [codec.keyed_hash(self.vault.hash_key, *key) for key in keys]
@@ -89,5 +95,16 @@ def write_to(database: Database, settings: VaultSettings, prepared_at: datetime 
     """
     with database.writing() as connection:
         writer = Writer(connection, lock_vault(database, connection, settings), prepared_at)
+        yield writer
+        writer._flush()
+
+
+@contextmanager
+def write_to_existing(database: Database, vault_id: int, prepared_at: datetime | None = None) -> Iterator[Writer]:
+    """As `write_to`, for work that began earlier and must not bring an erased vault back. Raises `NotFound`."""
+    with database.writing() as connection:
+        if (vault := vault_with_id(connection, vault_id, lock=True)) is None:
+            raise NotFound("The vault has been erased.")
+        writer = Writer(connection, vault, prepared_at)
         yield writer
         writer._flush()

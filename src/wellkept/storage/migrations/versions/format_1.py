@@ -50,6 +50,33 @@ def upgrade() -> None:
         },
         optional={"episode": sa.String, "target": sa.String, "valid_from": time, "valid_to": time},
     )
+    _create("runs", key=in_vault, required={"recorded_at": time})
+    _create("summaries", key=in_vault, required={"through": sa.BigInteger})
+
+    _create(
+        "jobs",
+        key={"id": sa.String},
+        required={
+            "vault": sa.BigInteger,
+            "task": sa.String,
+            "places": sa.String,
+            "state": sa.String,
+            "attempts": sa.Integer,
+            "due_at": time,
+        },
+        optional={
+            "run": sa.BigInteger,
+            "through": sa.BigInteger,
+            "lease": sa.String,
+            "problem": sa.String,
+            "found": sa.Integer,
+            "rejections": sa.String,
+        },
+    )
+    op.create_index("wellkept_jobs_by_due", "wellkept_jobs", ["state", "due_at"])
+    op.create_index("wellkept_jobs_by_vault", "wellkept_jobs", ["vault", "through"])
+    counts = dict.fromkeys(("calls", "input_tokens", "output_tokens"), sa.BigInteger)
+    _create("spending", key={"day": sa.Integer}, required=counts)
 
 
 def _create(

@@ -1,0 +1,197 @@
+"""Durable jobs: work for a language model that outlives the process which asked for it.
+
+A job names episodes by id and offsets, and failures by code, so this table holds no remembered content.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import sqlalchemy as sa
+from sqlalchemy import ColumnElement, Connection, Row
+
+from wellkept.records import Problem, Reason
+from wellkept.storage.codec import from_microseconds, to_microseconds
+from wellkept.storage.database import Database
+from wellkept.storage.rows import new_id
+from wellkept.storage.schema import jobs
+
+Task: TypeAlias = Literal["extract", "summarise"]
+State: TypeAlias = Literal["pending", "done", "failed"]
+
+
+class Place(NamedTuple):
+    """A span of an episode."""
+
+    episode: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """What one call to the model is about, and how the attempts at it have gone."""
+
+    id: str
+    vault: int
+    task: Task
+    places: tuple[Place, ...]
+    run: int | None
+    """The revision of its named run, if it has one."""
+    through: int | None
+    """For a summary, the revision of the session's latest episode."""
+    state: State
+    attempts: int
+    lease: str | None
+    problem: Problem | None
+    rejections: tuple[Reason, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """How many jobs of one run are in one state, and how many of those found nothing."""
+
+    run: int | None
+    state: State
+    jobs: int
+    empty: int
+
+
+def add_jobs(
+    connection: Connection,
+    vault: int,
+    task: Task,
+    batches: Sequence[Sequence[Place]],
+    *,
+    run: int | None = None,
+    through: int | None = None,
+) -> None:
+    """Queue a job for each batch, in the caller's transaction."""
+    now = _in(0)
+    shared = {"vault": vault, "task": task, "run": run, "through": through, "state": "pending", "attempts": 0}
+    rows = [
+        {"id": new_id(), "places": json.dumps(batch), "due_at": now - len(batches) + position, **shared}
+        for position, batch in enumerate(batches)
+    ]
+    if rows:
+        connection.execute(jobs.insert(), rows)
+
+
+def next_due(database: Database, vault: int | None = None) -> datetime | None:
+    """When a pending job can next be taken, or None if there is none. Unlike taking one, this locks nothing."""
+    with database.reading() as connection:
+        due_at = connection.scalar(sa.select(sa.func.min(jobs.c.due_at)).where(_pending(vault)))
+    return None if due_at is None else from_microseconds(due_at)
+
+
+def take_job(database: Database, seconds: float, vault: int | None = None) -> Job | None:
+    """Lease the job that has been due longest. It falls due again when the lease runs out, so a crash loses none."""
+    oldest = _due(vault).order_by(jobs.c.due_at).limit(1)
+    with database.writing() as connection:
+        if (job_id := connection.scalar(oldest)) is None:
+            return None
+        problem = sa.case((jobs.c.lease.is_(None), jobs.c.problem), else_="interrupted")
+        lease = jobs.update().where(jobs.c.id == job_id).values(lease=new_id(), due_at=_in(seconds), problem=problem)
+        return _decode(connection.execute(lease.returning(jobs)).one())
+
+
+def renew_lease(database: Database, job: Job, seconds: float) -> None:
+    with database.writing() as connection:
+        _update_held(connection, job, due_at=_in(seconds))
+
+
+def count_attempt(connection: Connection, job: Job) -> bool:
+    """Return False if the job is no longer the caller's."""
+    return _update_held(connection, job, attempts=job.attempts + 1)
+
+
+def release_job(
+    connection: Connection,
+    job: Job,
+    state: State,
+    problem: Problem | None = None,
+    *,
+    delay: float = 0,
+    found: int | None = None,
+    rejections: Sequence[Reason] = (),
+) -> bool:
+    """Record an outcome. Return False if the job was erased, rolled back or taken over, in which case it has none."""
+    outcome = {"state": state, "problem": problem, "found": found, "rejections": " ".join(rejections) or None}
+    return _update_held(connection, job, lease=None, due_at=_in(delay), **outcome)
+
+
+def hold_back(connection: Connection, job: Job) -> None:
+    """Give a job back untried, and mark it and all that wait with it as held by the spending cap."""
+    _update_held(connection, job, lease=None, due_at=_in(0), problem="capped")
+    waiting = _due(None).where(jobs.c.problem.is_distinct_from("capped"))
+    connection.execute(jobs.update().where(jobs.c.id.in_(waiting)).values(problem="capped"))
+
+
+def retry_failed(database: Database, vault: int | None = None) -> int:
+    fresh = {"state": "pending", "attempts": 0, "problem": None, "rejections": None, "due_at": _in(0)}
+    with database.writing() as connection:
+        return connection.execute(jobs.update().where(jobs.c.state == "failed", _of(vault)).values(fresh)).rowcount
+
+
+def summary_state(connection: Connection, vault: int, through: int) -> State | None:
+    """The state of the latest job to summarise the session that ends at this revision."""
+    its_jobs = sa.select(jobs.c.state).where(jobs.c.vault == vault, jobs.c.through == through)
+    state: State | None = connection.scalar(its_jobs.order_by(jobs.c.due_at.desc()).limit(1))
+    return state
+
+
+def tally_jobs(database: Database, vault: int | None = None) -> list[Tally]:
+    empty = sa.func.count().filter(jobs.c.found == 0)
+    counts = sa.select(jobs.c.run, jobs.c.state, sa.func.count(), empty).where(_of(vault))
+    with database.reading() as connection:
+        return [Tally(*row) for row in connection.execute(counts.group_by(jobs.c.run, jobs.c.state))]
+
+
+def troubled_jobs(database: Database, vault: int | None, limit: int) -> list[Job]:
+    """The jobs that have a problem or rejections: the unfinished first, and then the latest."""
+    troubled = sa.select(jobs).where(_of(vault), jobs.c.problem.is_not(None) | jobs.c.rejections.is_not(None))
+    ordered = troubled.order_by(jobs.c.state == "done", jobs.c.due_at.desc()).limit(limit)
+    with database.reading() as connection:
+        return [_decode(row) for row in connection.execute(ordered)]
+
+
+def _due(vault: int | None) -> sa.Select[Any]:
+    # SQLAlchemy leaves the locking clause out on SQLite, where a write transaction already excludes all others.
+    return sa.select(jobs.c.id).where(_pending(vault), jobs.c.due_at <= _in(0)).with_for_update(skip_locked=True)
+
+
+def _pending(vault: int | None) -> ColumnElement[bool]:
+    return (jobs.c.state == "pending") & _of(vault)
+
+
+def _of(vault: int | None) -> ColumnElement[bool]:
+    return sa.true() if vault is None else jobs.c.vault == vault
+
+
+def _update_held(connection: Connection, job: Job, **values: object) -> bool:
+    held = (jobs.c.id == job.id) & (jobs.c.lease == job.lease)
+    return connection.execute(jobs.update().where(held).values(values)).rowcount == 1
+
+
+def _in(seconds: float) -> int:
+    return to_microseconds(datetime.now(UTC) + timedelta(seconds=seconds))
+
+
+def _decode(row: Row[Any]) -> Job:
+    places = tuple(Place(*place) for place in json.loads(row.places))
+    rejections: tuple[Any, ...] = tuple((row.rejections or "").split())
+    return Job(
+        row.id,
+        row.vault,
+        row.task,
+        places,
+        row.run,
+        row.through,
+        row.state,
+        row.attempts,
+        row.lease,
+        row.problem,
+        rejections,
+    )
