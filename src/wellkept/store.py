@@ -16,14 +16,17 @@ from wellkept.transports.local import LocalTransport
 from wellkept.vault import Vault
 
 
-def open(url: str | os.PathLike[str] | None = None, *, embedder: Embedder | None = None) -> "Store":
+def open(
+    url: str | os.PathLike[str] | None = None, *, embedder: Embedder | None = None, create: bool = True
+) -> "Store":
     """Open a store, creating it if need be: a SQLite file, a `postgresql://` URL, or `":memory:"`.
 
-    With no `url`, that is `WELLKEPT_URL`, or else a file in the user's data folder.
+    With no `url`, that is `WELLKEPT_URL`, or else a file in the user's data folder. With `create=False`, a store
+    that does not exist raises `NotFound`.
     """
     if not isinstance(url, str | os.PathLike | None):
         raise InvalidInput(f"The store's URL must be text or a path, not {type(url).__name__}.")
-    return Store(LocalTransport(Backend(None if url is None else os.fspath(url), embedder)))
+    return Store(LocalTransport(Backend(None if url is None else os.fspath(url), embedder, create=create)))
 
 
 class Store:

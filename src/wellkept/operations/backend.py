@@ -16,7 +16,7 @@ from wellkept.storage.vaults import find_vault
 class Backend:
     """One open store: its database, its embedder and its cache."""
 
-    def __init__(self, url: str | None, embedder: Embedder | None) -> None:
+    def __init__(self, url: str | None, embedder: Embedder | None, *, create: bool = True) -> None:
         settings = read_settings()
         self.chosen_by: Literal["argument", "WELLKEPT_URL", "default"] = "argument"
         if url is None:
@@ -25,7 +25,7 @@ class Backend:
         # A custom embedder is asked for one vector, because its name alone does not show a change of size.
         size = f" ({embed(embedder, ['size']).shape[1]} dimensions)" if embedder else ""
         self._embedder_label = self.embedder.name + ("" if isinstance(embedder, StaticEmbedder) else size)
-        self.database = Database(url, settings.lock_timeout)
+        self.database = Database(url, settings.lock_timeout, create=create)
         self.mirrors = Mirrors(self.database, self.embedder, settings.cache_mb * 2**20)
         try:
             self._check_embedder()

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
-from wellkept.errors import IncompatibleStore, Unavailable
+from wellkept.errors import IncompatibleStore, NotFound, Unavailable
 from wellkept.storage import migrations
 from wellkept.storage.dialects import dialect_for
 from wellkept.storage.schema import store
@@ -16,12 +16,12 @@ from wellkept.storage.schema import store
 class Database:
     """Safe to share between threads. Every failure of the database leaves it as `Unavailable`."""
 
-    def __init__(self, url: str, lock_timeout: float) -> None:
-        self.dialect = dialect_for(url, lock_timeout)
+    def __init__(self, url: str, lock_timeout: float, *, create: bool = True) -> None:
+        self.dialect = dialect_for(url, lock_timeout, create=create)
         self._process = os.getpid()
         self._closed = False
         try:
-            self._migrate()
+            self._migrate(create)
             with self.reading() as connection:
                 identity = connection.execute(sa.select(store)).one()
         except BaseException:
@@ -75,7 +75,7 @@ class Database:
         self._closed = True
         self.dialect.engine.dispose()
 
-    def _migrate(self) -> None:
+    def _migrate(self, create: bool) -> None:
         with self.reading() as connection:
             found = migrations.format_of(connection)
             if found > migrations.FORMAT:
@@ -83,6 +83,8 @@ class Database:
                     f"{self.dialect.location} has format {found}, and this release of wellkept reads up to format "
                     f"{migrations.FORMAT}. Upgrade wellkept."
                 )
+            if found == 0 and not create:
+                raise NotFound(f"The database {self.dialect.location} holds no wellkept store.")
             self.dialect.prepare(connection, new=found == 0)
         if found < migrations.FORMAT:
             with self.writing() as connection:

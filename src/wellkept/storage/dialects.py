@@ -12,7 +12,7 @@ from typing import Any, Protocol
 import sqlalchemy as sa
 from sqlalchemy import ColumnElement, Connection, Engine, Table
 
-from wellkept.errors import IncompatibleStore, InvalidInput, MissingExtra, Unavailable
+from wellkept.errors import IncompatibleStore, InvalidInput, MissingExtra, NotFound, Unavailable
 from wellkept.storage.schema import contents
 
 # Transactions are begun by hand, so that a read costs one statement and a write chooses its lock.
@@ -46,15 +46,15 @@ class Dialect(Protocol):
         """Drop the older copies of blanked rows. Return whether that succeeded."""
 
 
-def dialect_for(url: str, lock_timeout: float) -> Dialect:
+def dialect_for(url: str, lock_timeout: float, *, create: bool = True) -> Dialect:
     if not url.strip():
         raise InvalidInput("The store's URL is empty. Give a file path or a postgresql:// URL, or leave it out.")
     scheme = re.match(r"([a-z][a-z0-9]+)(?:\+\w+)?://", url, re.IGNORECASE)
     match scheme and scheme[1].lower():
         case None:
-            return SQLite(url, lock_timeout)
+            return SQLite(url, lock_timeout, create)
         case "sqlite" if url.partition("://")[2].startswith("/") and not url.endswith("/"):
-            return SQLite(url.partition(":///")[2], lock_timeout)
+            return SQLite(url.partition(":///")[2], lock_timeout, create)
         case "postgres" | "postgresql":
             return PostgreSQL(url, lock_timeout)
         case other:
@@ -65,10 +65,10 @@ class SQLite:
     begin = "BEGIN IMMEDIATE"  # upgrading a read to a write fails at once, whatever the time-out
     out_of_reach: tuple[str, ...] = ()
 
-    def __init__(self, path: str, lock_timeout: float) -> None:
+    def __init__(self, path: str, lock_timeout: float, create: bool) -> None:
         self._in_memory = path == ":memory:"
         self._lock_timeout = lock_timeout
-        self.location = path if self._in_memory else str(_private_file(path))
+        self.location = path if self._in_memory else str(_private_file(path, create))
         # SQLite's waiting writers poll, so threads queue here instead.
         self.write_turn: AbstractContextManager[Any] = Lock()
         # A database in memory is its one connection.
@@ -119,15 +119,17 @@ class SQLite:
         return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
 
 
-def _private_file(name: str) -> Path:
+def _private_file(name: str, create: bool) -> Path:
     """Return the absolute path of a store's file, which is created readable by its owner alone if it is new."""
     try:
         path = Path(name).expanduser().resolve()
         if not path.exists():
+            if not create:
+                raise NotFound(f"There is no store at {path}.")
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(0o600)
     except (OSError, ValueError) as error:
-        raise Unavailable(f"Cannot create the store {name}: {error}") from error
+        raise Unavailable(f"Cannot open the store {name}: {error}") from error
     if path.is_dir():
         raise InvalidInput(f"{path} is a folder. Name a file, such as {path}{os.sep}memory.db")
     return path
@@ -145,6 +147,8 @@ class PostgreSQL:
             parsed = sa.make_url(url)
         except (sa.exc.ArgumentError, ValueError):
             raise InvalidInput("Cannot read this URL. Its form is postgresql://USER:PASSWORD@HOST:PORT/NAME") from None
+        if "@" in f"{parsed.host}{parsed.database}":  # the rest of the password would be shown as the host
+            raise InvalidInput("Cannot read this URL. Write an @ in its password as %40.")
         self.location = parsed.difference_update_query(["password", "sslpassword"]).render_as_string()
         try:
             self.engine = sa.create_engine(
