@@ -1,0 +1,5 @@
+"""`python -m wellkept` is the `wellkept` command."""
+
+from wellkept.cli import main
+
+main()

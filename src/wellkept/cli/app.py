@@ -1,0 +1,70 @@
+"""Every command, in the order of `--help`."""
+
+from typing import Annotated
+
+import typer
+
+from wellkept.cli import doctor, entities, facts, memory, transfer, vaults
+from wellkept.cli.options import share
+from wellkept.cli.output import show
+from wellkept.cli.program import Program
+
+app = typer.Typer(
+    cls=Program,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback(invoke_without_command=True)
+def wellkept(
+    ctx: typer.Context,
+    url: Annotated[
+        str | None,
+        typer.Option(
+            "--url",
+            metavar="URL",
+            help="The store: a file or a postgresql:// URL. Default: WELLKEPT_URL, else a file in your data folder.",
+            callback=share,
+            expose_value=False,
+        ),
+    ] = None,
+    json: Annotated[
+        bool, typer.Option("--json", help="Print one JSON document, for scripts.", callback=share, expose_value=False)
+    ] = False,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Long-term memory for AI agents that you can check."""
+    if version:
+        from importlib import metadata
+
+        number = metadata.version("wellkept")
+        show(ctx, {"version": number}, f"wellkept {number}")
+        raise typer.Exit
+    if ctx.invoked_subcommand is None:
+        typer.echo(ctx.get_help())
+
+
+app.command(rich_help_panel="Memory")(memory.remember)
+app.command(rich_help_panel="Memory")(memory.recall)
+app.command(rich_help_panel="Memory")(memory.profile)
+app.command("import", rich_help_panel="Memory")(transfer.import_file)
+app.command(rich_help_panel="Memory")(transfer.export)
+
+app.command(rich_help_panel="Facts")(facts.facts)
+app.command(rich_help_panel="Facts")(facts.changes)
+app.command(rich_help_panel="Facts")(facts.history)
+app.command(rich_help_panel="Facts")(facts.why)
+app.command(rich_help_panel="Facts")(facts.correct)
+app.command(rich_help_panel="Facts")(facts.retract)
+app.command(rich_help_panel="Facts")(facts.undo)
+app.command(rich_help_panel="Facts")(facts.settle)
+
+app.command(rich_help_panel="Entities")(entities.entity)
+app.command(rich_help_panel="Entities")(entities.merge)
+app.command(rich_help_panel="Entities")(entities.split)
+
+app.command(rich_help_panel="The store")(doctor.doctor)
+app.command(rich_help_panel="The store")(vaults.erase)
+app.add_typer(vaults.app, name="vaults", rich_help_panel="The store")

@@ -1,0 +1,157 @@
+"""Finding the usual causes of an empty memory: another store, a store that does not last, another vault."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+import wellkept
+from wellkept.cli.escapes import without_passwords
+from wellkept.cli.opening import loosely, near_names
+from wellkept.errors import Error, NotFound
+from wellkept.records import StoreInfo, VaultInfo
+
+_VAULTS_SHOWN = 20
+_LOOK_ALIKES_SHOWN = 5
+_IN_MEMORY = ":memory:"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    level: Literal["problem", "warning", "note"]
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    location: str
+    chosen_by: str
+    findings: tuple[Finding, ...]
+    store: StoreInfo | None = None
+    """None if it could not be opened."""
+    vault_count: int = 0
+    vaults: tuple[VaultInfo, ...] = ()
+    """The vault that was asked about and its near names, then those written last."""
+    near_names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class _Place:
+    """Where the store is looked for, which is known even when it cannot be opened."""
+
+    url: str
+    chosen_by: str
+
+    @property
+    def path(self) -> Path | None:
+        name = re.sub(r"(?i)^sqlite(\+\w+)?:///", "", self.url)
+        return None if "://" in name or name in ("", _IN_MEMORY) else Path(os.path.expanduser(name))  # noqa: PTH111
+
+    @property
+    def location(self) -> str:
+        return without_passwords(os.path.realpath(self.path) if self.path else self.url)
+
+
+def diagnose(url: str | None, vault: str | None) -> Diagnosis:
+    """Examine a store without creating it or writing to it."""
+    place, *passed_over = _places(url)
+    about_the_place = (*_risks(place), *_other_stores(place, passed_over))
+    try:
+        with wellkept.open(url, create=place.url.endswith(_IN_MEMORY)) as store:
+            info, vaults = store.info(), store.vaults()
+    except Error as error:
+        return Diagnosis(place.location, place.chosen_by, (*_unopened(place, error), *about_the_place))
+    near = near_names(vault, (it.name for it in vaults)) if vault is not None else []
+    findings = (*_about_the_vault(vault, vaults, near), *_look_alikes(vaults), *_durability(info), *about_the_place)
+    shown = sorted(vaults, key=lambda it: (it.name == vault, it.name in near, it.last_write), reverse=True)
+    info = replace(info, location=without_passwords(info.location))
+    return Diagnosis(
+        info.location, info.chosen_by, findings, info, len(vaults), tuple(shown[:_VAULTS_SHOWN]), tuple(near)
+    )
+
+
+def _places(url: str | None) -> list[_Place]:
+    """The places that are named, in order of precedence."""
+    from wellkept.settings import default_path, read_settings
+
+    named = {"argument": url, "WELLKEPT_URL": read_settings().url, "default": str(default_path())}
+    return [_Place(url, chosen_by) for chosen_by, url in named.items() if url is not None]
+
+
+def _unopened(place: _Place, error: Error) -> Iterator[Finding]:
+    cause = without_passwords(str(error))
+    if not isinstance(error, NotFound):
+        remedy = "Check the file and who may write to it and its folder." if place.path else "Check the URL and server."
+        yield Finding("problem", "cannot_open", f"The store cannot be opened. {cause}\n{remedy}")
+    elif place.chosen_by == "default":
+        remedy = "The first write creates it. If your program opens another store, give the same one with --url."
+        yield Finding("note", "no_store", f"{cause} {remedy}")
+    else:
+        near = _near_files(place.path) if place.path else []
+        hint = f" Near names in that folder: {', '.join(map(repr, near))}." if near else ""
+        yield Finding("problem", "no_store", f"{cause} It is mistyped, or nothing was written to it yet.{hint}")
+
+
+def _near_files(path: Path) -> list[str]:
+    with suppress(OSError):
+        return near_names(
+            path.name, (it.name for it in path.parent.iterdir() if not it.name.endswith(("-wal", "-shm")))
+        )
+    return []
+
+
+def _risks(place: _Place) -> Iterator[Finding]:
+    if place.path is None:
+        return
+    if not place.path.is_absolute():
+        message = f"The path is relative, so each working folder has a store of its own. Use {place.location}"
+        yield Finding("warning", "relative_path", message)
+    temporary = (os.path.realpath(folder) for folder in (tempfile.gettempdir(), "/tmp", "/var/tmp", "/dev/shm"))
+    if folder := next((folder for folder in temporary if Path(place.location).is_relative_to(folder)), None):
+        message = f"The store is in the temporary folder {folder}, which a restart or a clean-up may empty."
+        yield Finding("warning", "temporary_folder", message)
+
+
+def _other_stores(place: _Place, passed_over: list[_Place]) -> Iterator[Finding]:
+    for other in (other for other in passed_over if other.location != place.location):
+        if other.chosen_by == "WELLKEPT_URL":
+            yield Finding("note", "other_store", f"--url overrides WELLKEPT_URL, which names {other.location}")
+        elif os.path.isfile(other.url):  # noqa: PTH113 (unlike Path's, it does not raise in a forbidden folder)
+            yield Finding("note", "other_store", f"Programs that name no store use another one: {other.location}")
+
+
+def _durability(info: StoreInfo) -> Iterator[Finding]:
+    if info.location == _IN_MEMORY:
+        yield Finding("problem", "not_durable", "A store in memory is lost when its process ends. Name a file.")
+    elif not info.durable:
+        message = "The server has fsync or synchronous_commit off, so a crash can lose what was written last."
+        yield Finding("warning", "not_durable", message)
+
+
+def _about_the_vault(name: str | None, vaults: list[VaultInfo], near: list[str]) -> Iterator[Finding]:
+    found = next((vault for vault in vaults if vault.name == name), None)
+    hint = f" Near names: {', '.join(map(repr, near))}." if near else ""
+    if name is not None and found is None:
+        message = f"There is no vault {name!r}. Names must match exactly, in case and spaces too.{hint}"
+        yield Finding("problem", "no_vault", message)
+    elif found and not found.episodes:
+        yield Finding("problem", "empty_vault", f"The vault {name!r} exists, but nothing was written to it.{hint}")
+    elif found and not found.claims:
+        yield Finding("note", "no_facts", f"No fact was found in the messages of {name!r}. Recall still searches them.")
+    if not vaults:
+        message = "Nothing is stored here. If your program has written something, it opens another store."
+        yield Finding("warning", "empty_store", message)
+
+
+def _look_alikes(vaults: list[VaultInfo]) -> Iterator[Finding]:
+    spellings: dict[str, list[str]] = {}
+    for vault in vaults:
+        spellings.setdefault(loosely(vault.name), []).append(vault.name)
+    for names in [names for names in spellings.values() if len(names) > 1][:_LOOK_ALIKES_SHOWN]:
+        listed = ", ".join(map(repr, names[:_LOOK_ALIKES_SHOWN]))
+        yield Finding("warning", "similar_vaults", f"These look alike, but are separate vaults: {listed}.")

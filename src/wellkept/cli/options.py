@@ -1,0 +1,51 @@
+"""The arguments and options that several commands take."""
+
+import json
+from typing import Annotated, Any, get_args
+
+import typer
+
+from wellkept.records import Kind
+
+VaultName = Annotated[str, typer.Option("--vault", metavar="NAME", help="The vault.")]
+FactId = Annotated[str, typer.Argument(metavar="ID", help="The fact's id, or its first six letters.")]
+FactKind = Annotated[Kind | None, typer.Option("--kind", metavar="KIND", help=f"One of: {', '.join(get_args(Kind))}.")]
+Author = Annotated[str | None, typer.Option("--by", metavar="WHO", help="Who says so. Default: the vault's owner.")]
+Reference = Annotated[str | None, typer.Option("--source", metavar="TEXT", help="Where it comes from, such as a URL.")]
+AsOf = Annotated[str | None, typer.Option("--as-of", metavar="TIME", help="What was true, and had been said, by then.")]
+KnownAt = Annotated[
+    str | None, typer.Option("--known-at", metavar="TIME", help="What the store had been told by then.")
+]
+
+
+def share(ctx: typer.Context, option: typer.CallbackParam, value: object) -> None:
+    """Keep an option where every command finds it, whether it was given before the command or after."""
+    if option.name and value not in (None, False):
+        ctx.meta[option.name] = value
+
+
+def token_budget(text: str) -> int | None:
+    if text.lower() == "none":
+        return None
+    if not text.isdecimal():
+        raise typer.BadParameter("Give a number of tokens, or none.", param_hint="--budget")
+    return int(text)
+
+
+def mapping(entries: list[str] | None, flag: str) -> dict[str, Any] | None:
+    """Read a repeated option whose entries are KEY=TEXT, or JSON objects for values of other types."""
+    if not entries:
+        return None
+    return {key: value for entry in entries for key, value in _entry(entry, flag).items()}
+
+
+def _entry(entry: str, flag: str) -> dict[str, Any]:
+    if entry.lstrip().startswith("{"):
+        try:
+            return dict(json.loads(entry))
+        except (ValueError, RecursionError) as error:
+            raise typer.BadParameter(f"It is not a JSON object: {error}.", param_hint=flag) from None
+    key, equals, value = entry.partition("=")
+    if not key or not equals:
+        raise typer.BadParameter('Give KEY=TEXT, or a JSON object such as {"tier": 2}.', param_hint=flag)
+    return {key: value}
