@@ -4,10 +4,9 @@ The claims are read in the order in which they were said, never the order in whi
 always give the same facts.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
-from typing import Protocol
 
 from wellkept.facts.comparison import Relation, Standing
 from wellkept.facts.statements import Statement
@@ -15,14 +14,6 @@ from wellkept.facts.verdicts import Verdict, judge
 from wellkept.facts.versions import Ending, Version
 from wellkept.records import Status
 from wellkept.storage.rows import Action, Authority, Claim
-
-
-class Comparer(Protocol):
-    """Knows the statements that stand, and how a new one bears on them."""
-
-    def meet(self, key: int, statement: Statement, author: str) -> list[tuple[int, Relation]]: ...
-
-    def discard(self, key: int) -> None: ...
 
 
 def said_order(claim: Claim) -> tuple[datetime, bool, str, int, int, int]:
@@ -34,12 +25,12 @@ def said_order(claim: Claim) -> tuple[datetime, bool, str, int, int, int]:
 class Timeline:
     """Every version of every fact that some claims amount to."""
 
-    def __init__(self, claims: Iterable[Claim] = (), comparer: Callable[[], Comparer] = Standing) -> None:
+    def __init__(self, claims: Iterable[Claim] = ()) -> None:
         self.versions: list[Version] = []
         self.pinned: dict[Version, None] = {}
         self._of_claim: dict[str, Version] = {}
         self._by_key: dict[str, Version] = {}
-        self._comparer = comparer()
+        self._comparer = Standing()
         self._standing: dict[int, Version] = {}
         self._tickets: dict[Version, int] = {}
         self._last_ticket = 0
@@ -160,6 +151,7 @@ class Timeline:
                 if rival.lead.text != claim.text:
                     right.rivals[rival] = rival.rivals[right] = wrong.rivals[rival]
         self._retire(wrong, "retracted", claim, right)
+        _put_in_order(right.history)
 
     def _record(self, version: Version) -> Version:
         self.versions.append(version)
@@ -207,13 +199,18 @@ class Timeline:
 def _join_histories(old: Version, new: Version) -> None:
     if old.history is new.history:
         return
-    history, unchanged = old.history, len(old.history)
-    history.extend(new.history)
-    if len(new.history) > 1:  # two lines of versions meet, as when a change overtakes a dispute
-        history.sort(key=lambda version: (min(version.valid_from, version.told_at), version.lead.revision))
-        unchanged = 0
-    for number, version in enumerate(history[unchanged:], unchanged + 1):
-        version.history, version.number = history, number
+    history, later = old.history, new.history
+    for version in later:
+        history.append(version)
+        version.history, version.number = history, len(history)
+    if len(later) > 1:  # two lines of versions meet, as when a change overtakes a dispute
+        _put_in_order(history)
+
+
+def _put_in_order(history: list[Version]) -> None:
+    history.sort(key=lambda version: min(version.valid_from, version.told_at))
+    for number, version in enumerate(history, 1):
+        version.number = number
 
 
 def _statement(claim: Claim) -> Statement:

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, Generic
 
 from pydantic import StrictBool
 
@@ -25,7 +25,7 @@ class _Overtaken(Exception):
     """Another amendment was committed after this one was planned."""
 
 
-class Amendment(VaultOperation[Result]):
+class Amendment(VaultOperation[Result], Generic[Result]):
     role: ClassVar[Role] = "write"
 
     by: Name | None = None

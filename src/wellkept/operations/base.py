@@ -39,7 +39,7 @@ class Operation(Request, Generic[Result]):
     def run(self, backend: Backend) -> Result: ...
 
 
-class VaultOperation(NamedVault, Operation[Result]):
+class VaultOperation(NamedVault, Operation[Result], Generic[Result]):
     """An operation that reaches one vault."""
 
 
