@@ -32,12 +32,12 @@ def doctor(
 
 
 def _view(diagnosis: Diagnosis) -> Iterator[RenderableType]:
-    yield table(["", ""], ([plain(label, "bold"), value] for label, value in _identity(diagnosis)))
+    yield table(["", ""], ((plain(label, "bold"), value) for label, value in _identity(diagnosis)))
     if diagnosis.vaults:
         yield from ("", vault_table(diagnosis.vaults))
     if more := diagnosis.vault_count - len(diagnosis.vaults):
         yield f"And {more:,} more. For all of them, run: wellkept vaults"
-    findings = [[plain(it.level.title(), _LEVEL_STYLES[it.level]), it.message] for it in diagnosis.findings]
+    findings = [(plain(it.level.title(), _LEVEL_STYLES[it.level]), it.message) for it in diagnosis.findings]
     yield from ("", table(["", ""], findings) if findings else plain("Nothing looks wrong.", "green"))
 
 

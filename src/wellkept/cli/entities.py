@@ -43,6 +43,6 @@ def _view(entity: Entity) -> Iterator[RenderableType]:
     if entity.aliases:
         yield f"Also called: {', '.join(entity.aliases)}"
     if entity.relations:
-        rows = ([short(it.fact), status(it.status), it.subject, it.attribute, it.target] for it in entity.relations)
+        rows = ((short(it.fact), status(it.status), it.subject, it.attribute, it.target) for it in entity.relations)
         yield from ("", table(["Fact", "Status", "Subject", "Relation", "Target"], rows))
     yield from ("", fact_table(entity.timeline) if entity.timeline else "No fact mentions it.")

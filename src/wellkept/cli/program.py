@@ -23,8 +23,9 @@ class Program(TyperGroup):
         args = sys.argv[1:] if args is None else args
         # Read from the raw arguments, because a usage error can come before the option has been parsed.
         as_json = "--json" in takewhile(lambda argument: argument != "--", args)
+        settings["standalone_mode"] = False  # Typer then raises its errors instead of printing them
         try:
-            sys.exit(super().main(args, *positional, **settings | {"standalone_mode": False}))
+            sys.exit(super().main(args, *positional, **settings))
         except typer.TyperException as error:
             hint = f"\nSee: {ctx.command_path} --help" if (ctx := getattr(error, "ctx", None)) else ""
             _fail("UsageError", error.format_message() + hint, as_json, status=error.exit_code)

@@ -1,9 +1,140 @@
 """Bringing a file into a vault, and taking a vault out."""
 
+import os
+import re
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, BinaryIO
 
-def import_file() -> None:
-    """Import messages, or the output of export."""
+import typer
+from typer import Argument, Option
+
+from wellkept.cli.escapes import json_text
+from wellkept.cli.importing import Destination, ImportReport, import_messages
+from wellkept.cli.opening import find_vault, open_store
+from wellkept.cli.options import VaultName
+from wellkept.cli.output import counted, progress, show, wants_json
+from wellkept.errors import InvalidInput
+from wellkept.records import Imported
+from wellkept.sources.json_objects import JsonObject, json_objects
+from wellkept.sources.messages import Conventions
+from wellkept.sources.times import DateOrder
+
+_STANDARD_STREAM = Path("-")
 
 
-def export() -> None:
-    """Write a vault as JSON Lines."""
+def import_file(
+    ctx: typer.Context,
+    path: Annotated[Path, Argument(metavar="PATH", help="JSON Lines or JSON, or - for standard input.")],
+    vault: VaultName,
+    session: Annotated[str | None, Option(metavar="ID", help="The session of messages that name none.")] = None,
+    origin: Annotated[str | None, Option(metavar="NAME", help="The origin of messages that name none.")] = None,
+    dates: Annotated[
+        DateOrder | None, Option(metavar="ORDER", help="How to read 01/02/2024: day-first or month-first.")
+    ] = None,
+    time_field: Annotated[
+        str | None, Option(metavar="NAME", help="The field that says when a message was said, or none.")
+    ] = None,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="Default: UTF-8, UTF-16 or Windows-1252.")] = None,
+) -> None:
+    """Import messages, or the output of export. Repeating it is harmless."""
+    with _opened(path) as stream:
+        objects = json_objects(stream, encoding)
+        first = next(objects, None)
+        if first is None:
+            raise InvalidInput(f"{'Standard input' if path == _STANDARD_STREAM else path} holds no messages.")
+        if not _is_exported(first):
+            report = import_messages(
+                ctx, chain([first], objects), Conventions(dates, time_field), Destination(vault, session, origin)
+            )
+            show(ctx, report, *_report_lines(report, vault))
+        elif session or origin or dates or time_field:
+            raise InvalidInput("This is an export, which keeps its own sessions, origins and times. Give only --vault.")
+        else:
+            added = _import_exported(ctx, [first, *objects], vault)
+            rows = f"{counted(added.episodes, 'episode')} and {counted(added.claims, 'claim')}"
+            show(ctx, added, f"Imported {rows} into the vault {vault!r}.", *_repeated(added.repeated, "record"))
+
+
+def export(
+    ctx: typer.Context,
+    vault: VaultName,
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="PATH", help="The file. Default: standard output.", show_default=False)
+    ] = _STANDARD_STREAM,
+) -> None:
+    """Write a vault, with all its history, as JSON Lines."""
+    with open_store(ctx) as store:
+        find_vault(store, vault)
+        records, location = list(store.vault(vault).export()), store.info().location
+    if output != _STANDARD_STREAM:
+        if os.path.realpath(output) in (location, f"{location}-wal", f"{location}-shm"):
+            raise InvalidInput(f"{output} is the store itself. Name another file.")
+        _write(output, (f"{json_text(record, ascii_only=False)}\n".encode() for record in records))
+        counts = Counter(record["type"] for record in records)
+        summary = {"path": str(output.absolute()), "episodes": counts["episode"], "claims": counts["claim"]}
+        rows = f"{counted(counts['episode'], 'episode')} and {counted(counts['claim'], 'claim')}"
+        show(ctx, summary, f"Exported {rows} to {output}.")
+    elif wants_json(ctx):
+        show(ctx, records)
+    else:
+        sys.stdout.writelines(f"{json_text(record)}\n" for record in records)
+        sys.stdout.flush()
+
+
+def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
+    return nullcontext(sys.stdin.buffer) if path == _STANDARD_STREAM else path.open("rb")
+
+
+def _is_exported(first: JsonObject) -> bool:
+    return first.fields.get("type") in ("vault", "episode", "claim") and "content" not in first.fields
+
+
+def _import_exported(ctx: typer.Context, objects: list[JsonObject], vault: str) -> Imported:
+    """Hand over an export in one call, which stores all of it or nothing."""
+    with open_store(ctx, create=True) as store, progress(ctx) as bars:
+        bars.add_task("Importing", total=None)
+        try:
+            return store.vault(vault).import_records(found.fields for found in objects)
+        except InvalidInput as error:
+            blamed = re.sub(r"^records\[(\d+)\](?:\.|: )", lambda it: f"Line {objects[int(it[1])].line}: ", str(error))
+            raise type(error)(f"{blamed} Nothing was imported.") from None
+
+
+def _report_lines(report: ImportReport, vault: str) -> Iterator[str]:
+    found = f", and found {counted(report.claims, 'claim')} in them" if report.claims else ""
+    yield f"Imported {counted(report.stored, 'message')} into the vault {vault!r}{found}."
+    yield from _repeated(report.repeated, "message")
+    yield from report.notes
+    if report.skipped:
+        yield "Skipped, in whole or in part:"
+        yield from (f"  {skipped.place}: {skipped.reason}" for skipped in report.skipped)
+
+
+def _repeated(number: int, noun: str) -> list[str]:
+    return [f"It already held {counted(number, noun)} of this file."] if number else []
+
+
+def _write(path: Path, lines: Iterable[bytes]) -> None:
+    """Write a file that only its owner can read, and that replaces an earlier export only once it is whole."""
+    if path.exists() and not path.is_file():  # a device or a pipe, which must not be replaced
+        with path.open("wb") as stream:
+            stream.writelines(lines)
+        return
+    path = path.resolve()
+    if not path.parent.is_dir():
+        raise InvalidInput(f"There is no folder {path.parent}.")
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(descriptor, "wb") as stream:
+            stream.writelines(lines)
+            stream.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

@@ -14,33 +14,33 @@ _STATUS_STYLES: dict[Status, str] = {"current": "green", "disputed": "yellow", "
 
 
 def fact_table(facts: Iterable[Fact]) -> Table:
-    rows = ([short(fact.id), status(fact.status), fact.kind, day(fact.valid_from), _noted(fact)] for fact in facts)
+    rows = ((short(fact.id), status(fact.status), fact.kind, day(fact.valid_from), _noted(fact)) for fact in facts)
     return table(["Id", "Status", "Kind", "From", "Fact"], rows)
 
 
 def item_table(items: Iterable[Item]) -> Table:
     rows = (
-        [short(item.id), f"{item.score:.2f}", item.type, status(item.status), day(item.at), _spoken(item)]
+        (short(item.id), f"{item.score:.2f}", item.type, status(item.status), day(item.at), _spoken(item))
         for item in items
     )
     return table(["Id", "Score", "Type", "Status", "Said", "Text"], rows)
 
 
 def source_table(sources: Iterable[Source]) -> Table:
-    rows = ([short(source.episode), minute(source.at), source.speaker, _cited(source)] for source in sources)
+    rows = ((short(source.episode), minute(source.at), source.speaker, _cited(source)) for source in sources)
     return table(["Episode", "Said", "By", "Words"], rows)
 
 
 def vault_table(vaults: Iterable[VaultInfo]) -> Table:
     rows = (
-        [
+        (
             _vault_name(vault),
             vault.owner,
             vault.timezone,
             f"{vault.episodes:,}",
             f"{vault.claims:,}",
             minute(vault.last_write),
-        ]
+        )
         for vault in vaults
     )
     return table(["Vault", "Owner", "Time zone", "Episodes", "Claims", "Last write"], rows)
@@ -64,7 +64,7 @@ def minute(moment: datetime) -> str:
 
 def _noted(fact: Fact) -> Text:
     notes = [
-        fact.valid_to and f"until {day(fact.valid_to)}",
+        f"until {day(fact.valid_to)}" if fact.valid_to else None,
         fact.replaced_by and f"replaced by {short(fact.replaced_by)}",
         *(f"disputed by {short(rival)}" for rival in fact.disputed_by),
         "pinned" if fact.pinned else None,

@@ -1,0 +1,1 @@
+"""What comes in: readers that turn files, as people save them, into messages."""
