@@ -57,3 +57,9 @@ def file_store(tmp_path):
     """SQLite alone, for behaviour that no database takes part in."""
     with wellkept.open(tmp_path / "memory.db") as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def users_environment():
+    """The environment before a test moves the home folder, for tools that keep their settings there."""
+    return dict(os.environ)

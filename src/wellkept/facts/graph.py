@@ -137,7 +137,7 @@ class Graph:
                 join(*_ends(claim))
         for subject, address, attribute in stated:
             if attribute == "email" and "@" in address:
-                join(subject, address)
+                join(*((address, subject) if address in groups else (subject, address)))  # the first name stays
         # A nickname that two people go by says nothing about either.
         bearers: dict[str, set[str]] = defaultdict(set)
         for subject, alias, attribute in stated:
