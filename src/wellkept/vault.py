@@ -20,6 +20,11 @@ class Vault:
         return f"<Vault {self.name!r}>"
 
     @property
+    def _location(self) -> str:
+        """Where its store is, for an adapter that saves its configuration."""
+        return self._transport.location
+
+    @property
     def aio(self) -> "AsyncVault":
         """The same calls, awaitable."""
         return AsyncVault(self)
@@ -88,12 +93,13 @@ class Vault:
         session: str | None = None,
         origin: str | None = None,
         where: Mapping[str, Any] | None = None,
+        profile: bool = False,
     ) -> Recall:
         """Return what this vault knows about `query`: at most `limit` items, and `budget` tokens of text.
 
         `now` is when the question is asked, which resolves "last week". `as_of` asks what was true, and had been
         said, by then; `known_at`, what the store had been told by then. `since` and `until` bound when it was
-        said, and `where` matches metadata.
+        said, and `where` matches metadata. `profile` spends part of the budget on what stands about the owner.
         """
         return self._transport.run(
             reads.RecallQuery(
@@ -111,6 +117,7 @@ class Vault:
                 session=session,
                 origin=origin,
                 where=where,
+                profile=profile,
             )
         )
 

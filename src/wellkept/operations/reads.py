@@ -50,6 +50,7 @@ class RecallQuery(VaultOperation[Recall]):
     session: Name | None = None
     origin: Name | None = None
     where: Metadata | None = None
+    profile: StrictBool = False
 
     def run(self, backend: Backend) -> Recall:
         with backend.mirror(self.vault) as mirror:
@@ -61,7 +62,13 @@ class RecallQuery(VaultOperation[Recall]):
             view = View(mirror, as_of=as_of, known_at=end_of(self.known_at, zone), filters=filters)
             now = instant(self.now or as_of or datetime.now(UTC), zone)
             return answer(
-                view, self.query, now=now, budget=self.budget, limit=self.limit, min_score=self.min_score or 0
+                view,
+                self.query,
+                now=now,
+                budget=self.budget,
+                limit=self.limit,
+                min_score=self.min_score or 0,
+                profile=self.profile,
             )
 
 

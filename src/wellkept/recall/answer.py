@@ -5,6 +5,7 @@ from itertools import islice, takewhile
 
 from wellkept.recall.findings import Finding, distinct, findings, item
 from wellkept.recall.pack import pack
+from wellkept.recall.profile import about_owner
 from wellkept.recall.question import understand
 from wellkept.recall.ranker import search
 from wellkept.recall.relations import with_related
@@ -12,8 +13,12 @@ from wellkept.recall.view import View
 from wellkept.records import Recall
 from wellkept.storage.rows import new_id
 
+_PROFILE_FACTS = 30
 
-def answer(view: View, query: str, *, now: datetime, budget: int | None, limit: int, min_score: float) -> Recall:
+
+def answer(
+    view: View, query: str, *, now: datetime, budget: int | None, limit: int, min_score: float, profile: bool = False
+) -> Recall:
     """Return what the vault knows about `query`, best first, within `budget` tokens."""
     if not view.mirror.episodes:
         return Recall(new_id(), "", ())
@@ -23,5 +28,8 @@ def answer(view: View, query: str, *, now: datetime, budget: int | None, limit: 
     ranked = list(islice(distinct(with_related(view, query, asked, findings(view, question, hits))), limit))
 
     pinned = [Finding.of_fact(v, 0.0) for v in view.timeline.pinned if v.stands(view.moment) and view.shows_fact(v)]
-    listed = islice(distinct(ranked if min_score else [*ranked, *pinned]), limit)
-    return Recall(new_id(), pack(view, asked, pinned, ranked, budget), tuple(item(view, found) for found in listed))
+    about = filter(view.shows_fact, about_owner(view) if profile else ())
+    background = [Finding.of_fact(version, 0.0) for version in islice(about, _PROFILE_FACTS)]
+    listed = islice(distinct(ranked if min_score else [*ranked, *pinned, *background]), limit)
+    text = pack(view, asked, pinned, ranked, budget, background)
+    return Recall(new_id(), text, tuple(item(view, found) for found in listed))

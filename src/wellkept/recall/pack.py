@@ -14,14 +14,22 @@ _SHORTEST_LINE = 12  # tokens
 
 
 def pack(
-    view: View, asked: frozenset[str], pinned: Sequence[Finding], ranked: Sequence[Finding], budget: int | None
+    view: View,
+    asked: frozenset[str],
+    pinned: Sequence[Finding],
+    ranked: Sequence[Finding],
+    budget: int | None,
+    profile: Sequence[Finding] = (),
 ) -> str:
-    """Spend the budget on what is pinned, then on the findings in rank order, then on their context."""
+    """Spend the budget on what is pinned, the best findings, the profile, the other findings, and their context."""
     packer = _Packer(view, asked, Block(budget, view.mirror.tokens))
     for finding in pinned:
         packer.add_fact(finding)
-    for rank, finding in enumerate(ranked):
-        packer.add(finding, headline=rank < _HEADLINES)
+    for finding in ranked[:_HEADLINES]:
+        packer.add(finding, headline=True)
+    packer.add_profile(profile)
+    for finding in ranked[_HEADLINES:]:
+        packer.add(finding, headline=False)
     if view.filters.kinds is None or "episode" in view.filters.kinds:
         for finding in ranked:
             packer.add_neighbours(finding.episode)
@@ -63,6 +71,15 @@ class _Packer:
                 if span is None and version.lead.episode and is_whole(version.lead):
                     self._quoted.add(version.lead.episode.id)
                 return
+
+    def add_profile(self, profile: Sequence[Finding]) -> None:
+        """Spend about half of the room that is left on those of these facts that no passage shows yet."""
+        reserved = self.block.room / 2
+        for finding in profile:
+            if self.block.room < reserved:
+                return
+            if finding.episode.id not in self._passages:
+                self.add_fact(finding)
 
     def add_neighbours(self, episode: Episode) -> None:
         mirror = self._view.mirror

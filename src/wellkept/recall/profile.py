@@ -24,12 +24,9 @@ _MISSES = 10  # once this many facts have not fitted, the rest are not worth mea
 
 
 def profile(view: View, budget: int | None) -> Profile:
-    owner, moment = view.mirror.settings.owner, view.moment
-    names = set(view.mirror.graph().keys(owner))
-    standing = [version for version in view.timeline.versions if version.stands(moment) and _is_about(version, names)]
-
+    owner, moment, standing = view.mirror.settings.owner, view.moment, about_owner(view)
     block, shown, misses = Block(budget, view.mirror.tokens), [], 0
-    for rank, version in enumerate(_by_importance(standing)):
+    for rank, version in enumerate(standing):
         kind = version.lead.kind
         if block.put(kind, _HEADINGS[kind], (list(_HEADINGS).index(kind), rank), fact_line(view, version)):
             shown.append(version.fact(moment))
@@ -37,6 +34,12 @@ def profile(view: View, budget: int | None) -> Profile:
             break
     groups = {kind: group for kind in _HEADINGS if (group := tuple(fact for fact in shown if fact.kind == kind))}
     return Profile(owner, block.text(), groups, omitted=len(standing) - len(shown))
+
+
+def about_owner(view: View) -> list[Version]:
+    """The facts that stand about the vault's owner, the most important first."""
+    names = set(view.mirror.graph().keys(view.mirror.settings.owner))
+    return _by_importance([v for v in view.timeline.versions if v.stands(view.moment) and _is_about(v, names)])
 
 
 def _is_about(version: Version, names: set[str]) -> bool:

@@ -6,6 +6,10 @@ from wellkept.operations.base import Operation, Result
 
 
 class Transport(Protocol):
+    @property
+    def location(self) -> str:
+        """The store's absolute path, or its URL without the password."""
+
     def run(self, operation: Operation[Result]) -> Result: ...
 
     def close(self) -> None: ...

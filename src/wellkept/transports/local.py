@@ -10,6 +10,10 @@ class LocalTransport:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
 
+    @property
+    def location(self) -> str:
+        return self._backend.database.dialect.location
+
     def run(self, operation: Operation[Result]) -> Result:
         return operation.run(self._backend)
 
