@@ -1,0 +1,15 @@
+"""Long-term memory for AutoGen's agents and teams."""
+
+from wellkept.errors import MissingExtra
+
+try:
+    import autogen_agentchat  # noqa: F401
+except ModuleNotFoundError as error:
+    raise MissingExtra.named("autogen", "Memory for AutoGen") from error
+
+from wellkept.integrations.autogen.context import RecallContext
+from wellkept.integrations.autogen.memory import VaultMemory
+from wellkept.integrations.autogen.tools import RecallTool, RememberTool
+from wellkept.integrations.link import Failure
+
+__all__ = ["Failure", "RecallContext", "RecallTool", "RememberTool", "VaultMemory"]

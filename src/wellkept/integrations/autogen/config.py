@@ -1,0 +1,28 @@
+"""The options of a memory, as `dump_component` saves them."""
+
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StrictStr
+
+from wellkept.integrations.link import Link
+from wellkept.operations.fields import Budget, Name
+
+BUDGET = 1500
+TIMEOUT = 10.0  # seconds. The first recall of a process also opens the store and loads the vault.
+
+
+class VaultMemoryConfig(BaseModel):
+    """A dump leaves out whatever is None, so None is only ever a default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, allow_inf_nan=False)
+
+    vault: Name
+    url: StrictStr | None = Field(default=None, repr=False)
+    url_env: Name | None = None
+    session: Name | None = None
+    budget: Budget = BUDGET
+    timeout: Annotated[float, Field(gt=0)] = TIMEOUT
+
+    def to_save(self, link: Link) -> Self:
+        """These options, with a URL that leads to the same store from any folder and holds no secret."""
+        return self.model_copy(update={"url": link.saveable_url()})
