@@ -19,14 +19,21 @@ from wellkept.records import (
     Fact,
     Imported,
     Item,
+    JobReport,
+    JobTrouble,
+    Nomination,
     Observed,
+    Preview,
     Profile,
     Recall,
     Receipt,
     Relation,
+    Run,
     Skipped,
     Source,
     StoreInfo,
+    Summary,
+    Usage,
     VaultInfo,
 )
 
@@ -40,20 +47,28 @@ __all__ = [
     "IncompatibleStore",
     "InvalidInput",
     "Item",
+    "JobReport",
+    "JobTrouble",
+    "LLMExtractor",
     "LimitExceeded",
     "MissingExtra",
     "ModelError",
+    "Nomination",
     "NotFound",
     "Observed",
+    "Preview",
     "Profile",
     "Recall",
     "Receipt",
     "Relation",
+    "Run",
     "Skipped",
     "Source",
     "Store",
     "StoreInfo",
+    "Summary",
     "Unavailable",
+    "Usage",
     "Vault",
     "VaultInfo",
     "open",
@@ -61,11 +76,18 @@ __all__ = [
 
 if TYPE_CHECKING:
     from wellkept.models.embedder import Embedder
+    from wellkept.models.llm import LLMExtractor
     from wellkept.store import Store, open
     from wellkept.vault import Vault
 else:
     # These bring in NumPy, SQLAlchemy and Pydantic, so they wait until they are used.
-    _LAZY = {"Embedder": "models.embedder", "Store": "store", "open": "store", "Vault": "vault"}
+    _LAZY = {
+        "Embedder": "models.embedder",
+        "LLMExtractor": "models.llm",
+        "Store": "store",
+        "open": "store",
+        "Vault": "vault",
+    }
 
     def __getattr__(name: str) -> object:
         if name not in _LAZY:

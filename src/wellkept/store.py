@@ -6,10 +6,11 @@ from typing import Self
 
 from wellkept.errors import InvalidInput
 from wellkept.models.embedder import Embedder
-from wellkept.operations import vaults
+from wellkept.models.llm import LLMExtractor
+from wellkept.operations import jobs, vaults
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import NamedVault
-from wellkept.records import Receipt, StoreInfo, VaultInfo
+from wellkept.records import JobReport, Receipt, StoreInfo, VaultInfo
 from wellkept.transports import Transport
 from wellkept.transports.awaitable import Awaitables, awaitable
 from wellkept.transports.local import LocalTransport
@@ -17,16 +18,23 @@ from wellkept.vault import Vault
 
 
 def open(
-    url: str | os.PathLike[str] | None = None, *, embedder: Embedder | None = None, create: bool = True
+    url: str | os.PathLike[str] | None = None,
+    *,
+    embedder: Embedder | None = None,
+    extractor: LLMExtractor | None = None,
+    create: bool = True,
 ) -> "Store":
     """Open a store, creating it if need be: a SQLite file, a `postgresql://` URL, or `":memory:"`.
 
     With no `url`, that is `WELLKEPT_URL`, or else a file in the user's data folder. With `create=False`, a store
-    that does not exist raises `NotFound`.
+    that does not exist raises `NotFound`. An `extractor` has a language model look for facts too.
     """
     if not isinstance(url, str | os.PathLike | None):
         raise InvalidInput(f"The store's URL must be text or a path, not {type(url).__name__}.")
-    return Store(LocalTransport(Backend(None if url is None else os.fspath(url), embedder, create=create)))
+    if not isinstance(extractor, LLMExtractor | None):
+        raise InvalidInput(f"The extractor must be a wellkept.LLMExtractor, not {type(extractor).__name__}.")
+    backend = Backend(None if url is None else os.fspath(url), embedder, extractor=extractor, create=create)
+    return Store(LocalTransport(backend))
 
 
 class Store:
@@ -82,6 +90,21 @@ class Store:
             raise InvalidInput("Nothing was named to erase. Give vault=NAME.")
         return self._transport.run(vaults.EraseVault(vault=vault))
 
+    def jobs(self, *, vault: str | None = None) -> JobReport:
+        """Return how the LLM extractor's jobs stand, in one vault or in all, and what has been spent."""
+        return self._transport.run(jobs.ReportJobs(vault=vault))
+
+    def run_jobs(self, *, vault: str | None = None, timeout: float | None = None) -> JobReport:
+        """Work and wait until no job is pending or the spending cap is reached, and return how they stand then.
+
+        After `timeout` seconds, no further call to the model is begun or waited for.
+        """
+        return self._transport.run(jobs.RunJobs(vault=vault, timeout=timeout))
+
+    def retry_jobs(self, *, vault: str | None = None) -> int:
+        """Make the failed jobs pending again, each with all its attempts. Return how many there were."""
+        return self._transport.run(jobs.RetryJobs(vault=vault))
+
     def close(self) -> None:
         self._transport.close()
 
@@ -94,4 +117,7 @@ class AsyncStore(Awaitables[Store]):
     vaults = awaitable(Store.vaults)
     info = awaitable(Store.info)
     erase = awaitable(Store.erase)
+    jobs = awaitable(Store.jobs)
+    run_jobs = awaitable(Store.run_jobs)
+    retry_jobs = awaitable(Store.retry_jobs)
     close = awaitable(Store.close)

@@ -3,8 +3,22 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
-from wellkept.operations import amendments, reads, transfer, vaults, writes
-from wellkept.records import Entity, Fact, Imported, Kind, Observed, Profile, Recall, Receipt, Source, When
+from wellkept.operations import amendments, reads, runs, summaries, transfer, vaults, writes
+from wellkept.records import (
+    Entity,
+    Fact,
+    Imported,
+    Kind,
+    Observed,
+    Preview,
+    Profile,
+    Recall,
+    Receipt,
+    Run,
+    Source,
+    Summary,
+    When,
+)
 from wellkept.transports import Transport
 from wellkept.transports.awaitable import Awaitables, awaitable
 
@@ -163,6 +177,13 @@ class Vault:
         """Return the entity that has this name, alias or e-mail address."""
         return self._transport.run(reads.ReadEntity(vault=self.name, name=name, as_of=as_of))
 
+    def summary(self, session: str, *, budget: int = 300) -> Summary:
+        """Return a session in at most `budget` tokens: a model's summary if one is current, else its own sentences.
+
+        With an LLM extractor, the first call for a session as it now stands queues the job that writes one.
+        """
+        return self._transport.run(summaries.ReadSummary(vault=self.name, session=session, budget=budget))
+
     def correct(
         self, fact_id: str, text: str, *, at: When | None = None, source: str | None = None, by: str | None = None
     ) -> Fact:
@@ -194,6 +215,22 @@ class Vault:
         """Declare that two names are different entities. This undoes a merge, or an alias that misled."""
         return self._transport.run(amendments.SplitEntities(vault=self.name, name=name, other=other))
 
+    def preview_extraction(self, *, session: str | None = None) -> Preview:
+        """Show what the LLM extractor would claim of this vault or one session. Nothing is stored, but it spends."""
+        return self._transport.run(runs.PreviewExtraction(vault=self.name, session=session))
+
+    def reextract(self, name: str, *, session: str | None = None, summaries: bool = False) -> Run:
+        """Queue the jobs in which the LLM extractor reads this vault or one session again, as the run `name`."""
+        return self._transport.run(runs.Reextract(vault=self.name, name=name, session=session, summaries=summaries))
+
+    def runs(self) -> list[Run]:
+        """Return the LLM extractor's runs. The one called "live" holds what it did outside any named run."""
+        return self._transport.run(runs.ListRuns(vault=self.name))
+
+    def rollback(self, name: str) -> Receipt:
+        """Remove a run's claims, summaries and jobs without trace. The facts that it had replaced stand again."""
+        return self._transport.run(runs.RollBack(vault=self.name, name=name))
+
     def erase(self) -> Receipt:
         """Erase this vault, with its history. The same as `store.erase(vault=name)`."""
         return self._transport.run(vaults.EraseVault(vault=self.name))
@@ -219,12 +256,17 @@ class AsyncVault(Awaitables[Vault]):
     why = awaitable(Vault.why)
     profile = awaitable(Vault.profile)
     entity = awaitable(Vault.entity)
+    summary = awaitable(Vault.summary)
     correct = awaitable(Vault.correct)
     retract = awaitable(Vault.retract)
     undo = awaitable(Vault.undo)
     settle = awaitable(Vault.settle)
     merge_entities = awaitable(Vault.merge_entities)
     split_entities = awaitable(Vault.split_entities)
+    preview_extraction = awaitable(Vault.preview_extraction)
+    reextract = awaitable(Vault.reextract)
+    runs = awaitable(Vault.runs)
+    rollback = awaitable(Vault.rollback)
     erase = awaitable(Vault.erase)
     export = awaitable(Vault.export)
     import_records = awaitable(Vault.import_records)

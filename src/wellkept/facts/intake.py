@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from wellkept.facts.extraction import describe, extract
+from wellkept.facts.extraction import describe
 from wellkept.facts.statements import Statement, Utterance
 from wellkept.language.sentences import parts
 from wellkept.language.words import fold
@@ -24,12 +24,6 @@ def searchable_parts(embedder: Embedder, episodes: Sequence[Episode]) -> list[Pa
     scale = 127 / np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
     rows = iter(np.rint(vectors * scale).astype(np.int8))
     return [Parts(its, b"".join(row.tobytes() for row in islice(rows, len(its)))) for its in spans]
-
-
-def extracted_claims(episode: Episode, settings: VaultSettings) -> list[Claim]:
-    """What the built-in extractor finds in a message."""
-    heard = utterance(episode, settings)
-    return [claim_of(statement, episode, heard.speaker) for statement in extract(heard)]
 
 
 def noted_claim(note: Episode, settings: VaultSettings) -> Claim:

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
-from wellkept.errors import IncompatibleStore
+from wellkept.errors import IncompatibleStore, InvalidInput
 from wellkept.models.embedder import Embedder, StaticEmbedder, embed
+from wellkept.models.llm import LLMExtractor
+from wellkept.operations.worker import Worker
 from wellkept.recall.mirror import Mirror, Mirrors
 from wellkept.settings import default_path, read_settings
 from wellkept.storage.database import Database
@@ -14,9 +16,11 @@ from wellkept.storage.vaults import find_vault
 
 
 class Backend:
-    """One open store: its database, its embedder and its cache."""
+    """One open store: its database, its embedder, its cache and, with an LLM extractor, its worker."""
 
-    def __init__(self, url: str | None, embedder: Embedder | None, *, create: bool = True) -> None:
+    def __init__(
+        self, url: str | None, embedder: Embedder | None, *, extractor: LLMExtractor | None = None, create: bool = True
+    ) -> None:
         settings = read_settings()
         self.chosen_by: Literal["argument", "WELLKEPT_URL", "default"] = "argument"
         if url is None:
@@ -27,8 +31,10 @@ class Backend:
         self._embedder_label = self.embedder.name + ("" if isinstance(embedder, StaticEmbedder) else size)
         self.database = Database(url, settings.lock_timeout, create=create)
         self.mirrors = Mirrors(self.database, self.embedder, settings.cache_mb * 2**20)
+        self.worker: Worker | None = None
         try:
             self._check_embedder()
+            self.worker = Worker(self.database, self.mirrors, extractor) if extractor else None
         except BaseException:
             self.close()
             raise
@@ -48,7 +54,14 @@ class Backend:
         self.database.adopt_embedder(self._embedder_label)
         self._check_embedder()
 
+    def required_worker(self) -> Worker:
+        if self.worker is None:
+            raise InvalidInput("This needs a language model. Open the store with extractor=wellkept.LLMExtractor(…).")
+        return self.worker
+
     def close(self) -> None:
+        if self.worker:
+            self.worker.close()
         self.database.close()
         self.mirrors.clear()
 

@@ -25,10 +25,12 @@ class Entry:
         claims: Sequence[Claim],
         *,
         check: Callable[[Writer], None] | None = None,
+        then: Callable[[Writer, list[Episode]], None] | None = None,
     ) -> tuple[list[Episode], list[Claim]]:
         """Store the episodes that the vault lacks, with their claims, and return what was stored.
 
-        `check` runs under the vault's lock. If anything raises, nothing is stored.
+        `check` runs first under the vault's lock, and `then` last, with the episodes that were new.
+        If anything raises, nothing is stored.
         """
         if not episodes and not claims:
             return [], []
@@ -44,7 +46,10 @@ class Entry:
             claims = [claim for claim in claims if not (claim.episode and claim.episode.id in repeated)]
             for claim in claims:
                 writer.add_claim(claim)
-        return [episode for episode in episodes if episode.id not in repeated], claims
+            stored = [episode for episode in episodes if episode.id not in repeated]
+            if then:
+                then(writer, stored)
+        return stored, claims
 
 
 def _repeated(writer: Writer, episodes: Sequence[Episode]) -> set[str]:

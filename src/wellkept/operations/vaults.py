@@ -60,4 +60,8 @@ class EraseVault(VaultOperation[Receipt]):
     def run(self, backend: Backend) -> Receipt:
         counts, complete = destroy_vault(backend.database, self.vault)
         backend.mirrors.drop(self.vault)
-        return Receipt(new_id(), complete, counts, (*_OUT_OF_REACH, *backend.database.dialect.out_of_reach))
+        return Receipt(new_id(), complete, counts, out_of_reach(backend))
+
+
+def out_of_reach(backend: Backend) -> tuple[str, ...]:
+    return (*_OUT_OF_REACH, *backend.database.dialect.out_of_reach)

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Self
 
 from pydantic import StrictBool, model_validator
 
 from wellkept import limits
 from wellkept.errors import InvalidInput
-from wellkept.facts.intake import extracted_claims, noted_claim
+from wellkept.facts.extractors import Piece, built_in, find_claims
+from wellkept.facts.intake import noted_claim
+from wellkept.facts.llm.prompts import is_read
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import VaultOperation
 from wellkept.operations.entry import Entry
 from wellkept.operations.fields import FactText, Metadata, Name, Time, start_of
+from wellkept.operations.jobs import queue_extraction
 from wellkept.operations.messages import Batch, Message
 from wellkept.recall.view import View
 from wellkept.records import Fact, Kind, Observed, Skipped
@@ -36,14 +40,20 @@ class Observe(VaultOperation[Observed]):
     def run(self, backend: Backend) -> Observed:
         entry = Entry(backend, backend.settings_of(self.vault))
         episodes = [episode for message in self.messages if (episode := self._episode(message, entry))]
-        claims = [claim for episode in episodes for claim in extracted_claims(episode, entry.settings)]
-        stored, claims = entry.commit(episodes, claims)
+        worker = backend.worker
+        inline = episodes if worker is None or worker.extractor.builtin else []
+        claims, _ = find_claims(built_in, [Piece.whole(episode) for episode in inline], entry.settings)
+        queue_jobs = partial(queue_extraction, worker.extractor) if worker else None
+        stored, claims = entry.commit(episodes, claims, then=queue_jobs)
+        if worker:
+            worker.wake()
         return Observed(
             stored=len(stored),
             repeated=len(episodes) - len(stored),
             skipped=tuple(self._skipped()),
             claims=len(claims),
             episodes=tuple(episode.id for episode in stored),
+            pending=sum(map(is_read, stored)) if worker else 0,
         )
 
     def _episode(self, message: Message, entry: Entry) -> Episode | None:

@@ -1,5 +1,6 @@
 """What a language model added to a vault: its runs and their summaries, and taking a run back."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,7 +12,7 @@ from sqlalchemy import Connection, Table
 
 from wellkept.storage.codec import decode_claim, from_microseconds, to_microseconds
 from wellkept.storage.database import Database
-from wellkept.storage.jobs import Place
+from wellkept.storage.jobs import Job, Place
 from wellkept.storage.reader import with_words
 from wellkept.storage.rows import Claim, Episode
 from wellkept.storage.schema import claims, contents, jobs, runs, summaries, vaults
@@ -55,6 +56,12 @@ def read_runs(connection: Connection, vault: int) -> list[StoredRun]:
     ]
 
 
+def run_name(connection: Connection, job: Job) -> str:
+    return (
+        LIVE if job.run is None else next(it.name for it in read_runs(connection, job.vault) if it.revision == job.run)
+    )
+
+
 def add_summary(writer: Writer, through: int, summary: StoredSummary) -> None:
     writer.add(summaries, {"through": through}, to_json(summary))
 
@@ -68,8 +75,10 @@ def read_summary(connection: Connection, vault: int, through: int) -> StoredSumm
     return StoredSummary(words["text"], tuple(Place(*place) for place in words["places"]), words["run"])
 
 
-def count_summaries(connection: Connection, vault: int, run: str) -> int:
-    return len(_revisions_of(connection, summaries, vault, run))
+def count_summaries(connection: Connection, vault: int) -> Counter[str]:
+    """How many each run wrote."""
+    rows = connection.execute(with_words(summaries), {"vault_id": vault})
+    return Counter(from_json(row.body, cache_strings="keys")["run"] for row in rows)
 
 
 def claims_on(writer: Writer, episodes: Sequence[Episode]) -> list[Claim]:

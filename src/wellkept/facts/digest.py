@@ -1,0 +1,59 @@
+"""A session in its own most telling sentences. This is the summary that needs no language model."""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from wellkept.facts.extractors import Piece
+from wellkept.language.sentences import parts, sentences
+from wellkept.language.words import STOP_WORDS, stems, words
+from wellkept.storage.rows import Claim, Episode
+
+_WEIGHT_OF_ROLE = {"user": 1.0, "assistant": 0.4, "tool": 0.1}
+_WEIGHT_OF_A_FACT = 3.0
+_MOST_MISFITS = 50
+
+
+def digest(
+    episodes: Sequence[Episode], claims: Mapping[str, Sequence[Claim]], budget: int, cost: Callable[[Piece], int]
+) -> list[Piece]:
+    """Choose sentences that together cost at most `budget`, and return them in the order said.
+
+    Each is the one that adds most to the topics covered, so none repeats another. Sentences that state a fact lead.
+    """
+    pieces = [piece for episode in episodes for piece in _sentences(episode)]
+    topics = [{*stems([word for word in words(piece.text) if word not in STOP_WORDS])} for piece in pieces]
+    uncovered = Counter(topic for its in topics for topic in its)
+    weights = [_weight(piece, claims.get(piece.episode.id, ())) for piece in pieces]
+
+    def rank(number: int) -> tuple[float, int]:
+        gain = sum(math.log1p(uncovered[topic]) for topic in topics[number])
+        return -weights[number] * gain / math.sqrt(len(topics[number]) + 1), number
+
+    queue, chosen, misfits = sorted(map(rank, range(len(pieces)))), list[int](), 0
+    while queue and misfits < _MOST_MISFITS:
+        old_rank = heapq.heappop(queue)
+        loss, number = new_rank = rank(old_rank[1])
+        if new_rank != old_rank:  # gains only fall, so ranks need refreshing only when they reach the front
+            heapq.heappush(queue, new_rank)
+        elif loss == 0 and chosen:
+            break
+        elif (price := cost(pieces[number])) > budget:
+            misfits += 1
+        else:
+            budget -= price
+            chosen.append(number)
+            for topic in topics[number]:
+                del uncovered[topic]
+    return [pieces[number] for number in sorted(chosen)]
+
+
+def _sentences(episode: Episode) -> Iterator[Piece]:
+    for start, end in sentences(episode.text):
+        yield from (Piece(episode, start + first, start + last) for first, last in parts(episode.text[start:end]))
+
+
+def _weight(piece: Piece, claims: Sequence[Claim]) -> float:
+    states_a_fact = any(claim.span[0] < piece.end and piece.start < claim.span[1] for claim in claims)
+    return _WEIGHT_OF_A_FACT if states_a_fact else _WEIGHT_OF_ROLE.get(piece.episode.role, 1.0)

@@ -1,0 +1,123 @@
+"""Whether what was said bears out what a model wrote. These checks catch plain inventions, not subtle ones."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from wellkept.facts.extraction import describe
+from wellkept.facts.statements import Statement, Utterance
+from wellkept.language.dates import find_periods
+from wellkept.language.sentences import sentences
+from wellkept.language.words import STOP_WORDS, stems, words
+from wellkept.records import Reason
+from wellkept.storage.rows import Claim
+
+_EMPTY_WORDS = STOP_WORDS | {"user", "assistant", "speaker", "now", "longer", "never", "anymore"}
+_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+_CLAUSE = re.compile(r".+?(?:[,;:](?=\s)|(?= (?:but|and|because|so|although) )|\Z)", re.DOTALL)
+_DENIES = re.compile(
+    r"\b(?:no|not|never|neither|nor|cannot|without|stopped|quit|used to|g[ai]ven? up|dislikes?|hates?|avoids?|dont)\b"
+    r"|n['’]t\b|\bg[ai]ven?\b.{1,40}\b(?:back|away)\b",
+    re.IGNORECASE,
+)
+_SUPPOSES = re.compile(r"\b(?:if|suppose|supposing|imagine|pretend|wish|hypothetically)\b", re.IGNORECASE)
+_CAPITALISED = re.compile(r"(?<=[\w,] )[^\W\d_]+")
+
+
+def objection(statement: Statement, heard: Utterance, conversation: Sequence[Utterance]) -> Reason | None:
+    """Return why `statement` does not follow from its quote in `heard`, or None if it may."""
+    start, end = statement.span
+    # A quote can leave out the "not" or the "if" before it, so it is read with the rest of its sentences.
+    around = [heard.text[first:last] for first, last in sentences(heard.text) if first < end and start < last]
+    passage, said = " ".join(around), _everything(conversation)
+    names = [*statement.names, *_capitalised(statement.subject or "")]
+    if not _all_named(names, said) or not _same_figures(statement.text, passage, heard):
+        return "unsupported"
+    named = content(" ".join([heard.speaker, *names])) - content(passage)  # these stand for "I" and "she"
+    claimed, value = content(statement.text) - content(heard.speaker), content(statement.value or "") - named
+    quoted = content(heard.text[start:end])
+    if not claimed & quoted or _share(claimed - named, content(passage)) < 0.5:
+        return "unsupported"
+    if _share(value or claimed - named, content(passage)) <= 0.5:
+        return "unsupported"
+    sentence = _likeliest(around, claimed)
+    return _misreading(statement, heard, sentence, _likeliest(_CLAUSE.findall(sentence), claimed & quoted))
+
+
+def supports_summary(conversation: Sequence[Utterance], summary: str) -> bool:
+    said = _everything(conversation)
+    names = [word for word in _CAPITALISED.findall(summary) if word[0].isupper() and content(word)]
+    claimed = content(summary)
+    return (
+        bool(claimed)
+        and _share(claimed, content(said)) >= 0.4
+        and _all_named(names, said)
+        and _numbers(summary) <= _numbers(said)
+    )
+
+
+def repeats(claim: Claim, earlier: Iterable[Claim]) -> bool:
+    """Whether `claim` takes nothing from its quote that an earlier claim on the same words has not taken."""
+    assert claim.episode
+    start, end = claim.span
+    quoted = content(claim.episode.text[start:end])
+    overlapping = [
+        other
+        for other in earlier
+        if other.episode and other.episode.id == claim.episode.id and other.span[0] < end and start < other.span[1]
+    ]
+    taken, value = content(" ".join(other.text for other in overlapping)), content(claim.value or "") & quoted
+    return bool(overlapping) and (value or content(claim.text) & quoted) <= taken
+
+
+def content(text: str) -> set[str]:
+    """The stems of the words that say what `text` is about."""
+    return set(stems([word for word in words(text) if word not in _EMPTY_WORDS]))
+
+
+def _misreading(statement: Statement, heard: Utterance, sentence: str, clause: str) -> Reason | None:
+    """The words may all be there, and yet be a question, a supposition, a denial, or about somebody else."""
+    if clause.rstrip("\"'”’) ").endswith(("?", "？", "؟")):
+        return "not_asserted"
+    if _SUPPOSES.search(sentence[: sentence.index(clause) + len(clause)]) and not _SUPPOSES.search(statement.text):
+        return "not_asserted"
+    if bool(_DENIES.search(clause)) != bool(
+        _DENIES.search(_likeliest(_CLAUSE.findall(statement.text), content(clause)))
+    ):
+        return "unsupported"
+    if statement.subject == heard.speaker and heard.role == "user":
+        about = content(describe(replace(heard, text=clause.strip())).subject or "") - content(heard.speaker)
+        if about and not about & content(statement.text):
+            return "unsupported"
+    return None
+
+
+def _likeliest(passages: Sequence[str], claimed: set[str]) -> str:
+    return max(passages, key=lambda passage: len(claimed & content(passage)))
+
+
+def _same_figures(text: str, passage: str, heard: Utterance) -> bool:
+    dates = " ".join(text[slice(*period.span)] for period in find_periods(text, heard.at))
+    return _numbers(text) <= _numbers(f"{passage} {heard.speaker}") and content(dates) <= content(passage)
+
+
+def _all_named(names: Iterable[str], said: str) -> bool:
+    """Letter for letter, so that a name which was translated or lost its accents is not found."""
+    folded = said.casefold()
+    return all(word in folded for name in names for word in re.findall(r"\w+", name.casefold()))
+
+
+def _capitalised(text: str) -> list[str]:
+    return [word for word in re.findall(r"\w+", text) if word[0].isupper()]
+
+
+def _numbers(text: str) -> set[str]:
+    return {number.replace(",", "") for number in _NUMBER.findall(text)}
+
+
+def _everything(conversation: Sequence[Utterance]) -> str:
+    return "\n".join(f"{heard.speaker}: {heard.text}" for heard in conversation)
+
+
+def _share(claimed: set[str], said: set[str]) -> float:
+    return len(claimed & said) / len(claimed) if claimed else 0
