@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from wellkept.cli import doctor, entities, facts, memory, transfer, vaults
+from wellkept.cli import demo, doctor, entities, facts, memory, transfer, vaults
 from wellkept.cli.options import share
 from wellkept.cli.output import show
 from wellkept.cli.program import Program
@@ -51,6 +51,7 @@ app.command(rich_help_panel="Memory")(memory.recall)
 app.command(rich_help_panel="Memory")(memory.profile)
 app.command("import", rich_help_panel="Memory")(transfer.import_file)
 app.command(rich_help_panel="Memory")(transfer.export)
+app.command(rich_help_panel="Memory")(demo.demo)
 
 app.command(rich_help_panel="Facts")(facts.facts)
 app.command(rich_help_panel="Facts")(facts.changes)

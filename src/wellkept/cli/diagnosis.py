@@ -12,7 +12,7 @@ from typing import Literal
 import wellkept
 from wellkept.cli.escapes import without_passwords
 from wellkept.cli.opening import loosely, near_names
-from wellkept.errors import Error, NotFound
+from wellkept.errors import Error, NotFound, Unavailable
 from wellkept.records import StoreInfo, VaultInfo
 
 _VAULTS_SHOWN = 20
@@ -85,9 +85,11 @@ def _places(url: str | None) -> list[_Place]:
 
 def _unopened(place: _Place, error: Error) -> Iterator[Finding]:
     cause = without_passwords(str(error))
-    if not isinstance(error, NotFound):
+    if isinstance(error, Unavailable):
         remedy = "Check the file and who may write to it and its folder." if place.path else "Check the URL and server."
         yield Finding("problem", "cannot_open", f"The store cannot be opened. {cause}\n{remedy}")
+    elif not isinstance(error, NotFound):
+        yield Finding("problem", "cannot_open", f"The store cannot be opened. {cause}")
     elif place.chosen_by == "default":
         remedy = "The first write creates it. If your program opens another store, give the same one with --url."
         yield Finding("note", "no_store", f"{cause} {remedy}")

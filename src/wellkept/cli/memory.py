@@ -65,6 +65,7 @@ def recall(
     where: Annotated[
         list[str] | None, Option(metavar="KEY=TEXT", help="Only this metadata. Or a JSON object. Repeatable.")
     ] = None,
+    profile: Annotated[bool, Option("--profile", help="Also include what stands about the owner.")] = False,
     items: Annotated[bool, Option("--items", help="List the ranked items instead of the text for a prompt.")] = False,
 ) -> None:
     """Show what an agent would be told about a query."""
@@ -83,6 +84,7 @@ def recall(
             session=session,
             origin=origin,
             where=mapping(where, "--where"),
+            profile=profile,
         )
     if not found.items and not found.text:
         show(ctx, found, f"Nothing in the vault {vault!r} matches.")

@@ -17,6 +17,7 @@ OBJECT_CHARACTERS = 16 * limits.MESSAGE_CHARACTERS
 
 # Besides white space: commas, the marks of files that were joined, DOS's end of file, and RFC 7464's separator.
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a\x1e]*")
+_REMARK = re.compile(r"//.*|```\w*\s*")  # a comment, or the fence around JSON that was copied from Markdown
 _EXAMPLE = '{"role": "user", "content": "Hello"}'
 
 
@@ -35,14 +36,16 @@ def json_objects(stream: BinaryIO, encoding: str | None = None) -> Iterator[Json
     while start := scanner.peek():
         if start == "{":
             yield scanner.take_object()
-            continue
-        if start == "[":
+        elif start == "[":
             open_arrays.append(scanner.line)
+            scanner.advance(1)
         elif start == "]" and open_arrays:
             open_arrays.pop()
+            scanner.advance(1)
+        elif _REMARK.fullmatch(rest := scanner.rest_of_line()):
+            scanner.advance(len(rest))
         else:
-            raise InvalidInput(f"Line {scanner.line}: {scanner.glimpse()!r} is not a JSON object, such as {_EXAMPLE}.")
-        scanner.advance(1)
+            raise InvalidInput(f"Line {scanner.line}: {rest[:40]!r} is not a JSON object, such as {_EXAMPLE}.")
     if open_arrays:
         raise InvalidInput(f"Line {open_arrays[-1]}: This array is never closed. The file may be cut short.")
 
@@ -71,8 +74,10 @@ class _Scanner:
             if self._at < len(self._text) or not self._read_more():
                 return self._text[self._at : self._at + 1]
 
-    def glimpse(self) -> str:
-        return self._text[self._at : self._at + 40].partition("\n")[0]
+    def rest_of_line(self) -> str:
+        while (end := self._text.find("\n", self._at)) < 0 and self._read_more():
+            pass
+        return self._text[self._at : None if end < 0 else end]
 
     def advance(self, characters: int) -> None:
         self.line += self._text.count("\n", self._at, self._at + characters)
@@ -101,7 +106,7 @@ class _Scanner:
         unread = len(self._text) - self._at
         if unread >= OBJECT_CHARACTERS:
             raise LimitExceeded(
-                f"Line {self.line}: This object is over the limit of {OBJECT_CHARACTERS:,} characters. "
+                f"Line {self.line}: It is over the limit of {OBJECT_CHARACTERS:,} characters. "
                 "Put each message on a line of its own, and split any that is very long."
             )
         pieces, size = [], unread
@@ -120,6 +125,8 @@ class _Scanner:
         where = f" on line {line}" if line != self.line else ""
         near = self._text[max(self._at, error.pos - 20) : error.pos + 20]
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        if self._text[error.pos] in "]}" and self._text[self._at : error.pos].rstrip().endswith(","):
+            cause = "There is a comma before a closing bracket"
         return InvalidInput(f"Line {self.line}: This is not valid JSON. {cause}{where}, near {near!r}.")
 
 

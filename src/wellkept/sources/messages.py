@@ -66,8 +66,9 @@ class FileMessage:
 
 def messages_in(found: JsonObject, conventions: Conventions) -> Iterator[FileMessage]:
     """Yield the message that an object is, or those of the conversation that it is."""
-    fields, line = _Fields(found.fields), FileMessage(found.line)
+    line = FileMessage(found.line)
     with blamed_on(line.place):
+        fields = _Fields(found.fields)
         if not fields.has_list("messages"):
             yield _message(fields, line, conventions)
             return

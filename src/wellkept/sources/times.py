@@ -16,8 +16,9 @@ _MONTH_NUMBERS = {
     spelling: number for number, name in enumerate(_MONTHS.split(), 1) for spelling in (name, name[:3], name[:4])
 }
 _NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e\+?\d+)?", re.IGNORECASE)
+_ISO_START = re.compile(r"\d{4}-?\d\d-?\d\d[Tt ]\d")
 _CLOCK = re.compile(
-    r"""(?:t|\b) (?P<hour>\d\d?) (?=:\d\d|\s*[ap]\.?m\b)
+    r"""(?:t|\b) (?<![-+:]) (?P<hour>\d\d?) (?=:\d\d|\s*[ap]\.?m\b)
         (?: :(?P<minute>\d\d) (?: :(?P<second>\d\d) (?:[.,](?P<fraction>\d+))? )? )?
         (?: \s*(?P<half>[ap])\.?m\b\.? )?
         \s* (?P<utc>(?:z|utc|gmt)(?![a-z]))?
@@ -61,9 +62,9 @@ def _from_number(text: str) -> datetime | date:
 
 
 def _from_text(text: str, order: DateOrder | None) -> datetime | date:
-    for kind in (date, datetime):
+    if _ISO_START.match(text):  # unguarded, Python reads the offset in 2026-03-02+01:00 as one o'clock
         with suppress(ValueError):
-            return kind.fromisoformat(text.upper())
+            return datetime.fromisoformat(text.upper())
     lowered = text.lower()
     if clock := _CLOCK.search(lowered):
         rest = f"{lowered[: clock.start()]} {lowered[clock.end() :]}"
