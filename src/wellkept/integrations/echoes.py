@@ -5,13 +5,15 @@ import re
 from collections.abc import Sequence
 
 from wellkept.integrations.turns import Turn
+from wellkept.language.sentences import sentences
 from wellkept.recall.lines import CLOSING, OPENING
 from wellkept.storage.rows import SHORT_ID
 
-_ID = rf"\[\w{{{SHORT_ID}}}\]"
-_RECALLED = re.compile(
-    rf'{re.escape(OPENING)}\n(?:{_ID} .*\n|.*:\n)*{re.escape(CLOSING)}\n?|^{_ID} .*: ".*"$\n?', re.MULTILINE
-)
+_ID = rf"\[[a-z]{{{SHORT_ID}}}\]"
+# Outside a block, only an id without vowels is surely ours: "[worker] …" is a line of somebody's log.
+_STRAY_LINE = rf'^(?!\[\w*[aeiouy]){_ID} (?>.*?: ").*"$\n?'
+_BLOCK = rf"{re.escape(OPENING)}\n(?:(?>{_ID} .*|.*:)\n)*{re.escape(CLOSING)}\n?"
+_RECALLED = re.compile(f"{_BLOCK}|{_STRAY_LINE}", re.MULTILINE)
 # A line with marks in brackets does not match: that a turn is outdated or disputed is news.
 _UNMARKED = re.compile(rf'{_ID} (?:\d{{4}}-\d\d-\d\d )?(?P<speaker>[^(":]+): (?P<quote>"(?:[^"\\]|\\.)*")')
 
@@ -35,6 +37,12 @@ def _quotes_one_of(line: str, turns: Sequence[Turn]) -> bool:
     if found is None:
         return False
     quoted: str = json.loads(found["quote"]).strip()
+    return any(_is_part_of(quoted, turn.text) for turn in turns if turn.speaker in (None, found["speaker"]))
+
+
+def _is_part_of(quoted: str, said: str) -> bool:
+    """Whether a quote is all that was said, an excerpt, or a whole sentence. A question may hold a fact's words."""
     excerpt = quoted.strip("… ")
-    said = (turn.text for turn in turns if turn.speaker in (None, found["speaker"]))
-    return any(quoted == text.strip() or (excerpt != quoted and excerpt in text) for text in said)
+    if excerpt not in said:
+        return False
+    return excerpt != quoted or quoted == said.strip() or any(said[a:b] == quoted for a, b in sentences(said))

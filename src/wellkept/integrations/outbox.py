@@ -6,7 +6,7 @@ from typing import Any
 from wellkept.errors import Conflict, InvalidInput
 from wellkept.integrations.link import Link
 
-_PATIENCE = 10.0  # seconds
+_PATIENCE = 10.0  # seconds, for a save that no reply is waiting behind
 
 
 class Outbox:
@@ -25,11 +25,11 @@ class Outbox:
     def clear(self) -> None:
         self._waiting.clear()
 
-    async def send(self) -> bool:
+    async def send(self, timeout: float = _PATIENCE) -> bool:
         """Store what is waiting, in order, and return whether the store was reached. Every failure is reported."""
         for key in self._keys():
             try:
-                await self._store(key)
+                await self._store(key, timeout)
             except (InvalidInput, Conflict) as refusal:  # it would be refused again, and must not hold up the rest
                 self._link.report("save", refusal)
             except Exception as outage:
@@ -42,8 +42,8 @@ class Outbox:
         """Another run may send or clear messages while this one waits for the store."""
         return (key for key in list(self._waiting) if key in self._waiting)
 
-    async def _store(self, key: tuple[str, str]) -> None:
+    async def _store(self, key: tuple[str, str], timeout: float) -> None:
         (session, _), message = key, self._waiting[key]
         await self._link.call(
-            lambda vault: vault.observe([message], session=session, origin=self._origin), timeout=_PATIENCE
+            lambda vault: vault.observe([message], session=session, origin=self._origin), timeout=timeout
         )

@@ -16,6 +16,7 @@ from autogen_agentchat.messages import (
 )
 from autogen_core import CancellationToken
 
+from wellkept.integrations.autogen.config import VaultMemoryConfig
 from wellkept.integrations.echoes import without_recalled
 from wellkept.integrations.outbox import Outbox
 
@@ -29,8 +30,8 @@ OWNER_SOURCES = frozenset({"user", "user_proxy"})
 class Transcript:
     """One run of an agent or a team. It adds the names of the people whom it meets to `people`."""
 
-    def __init__(self, runner: TaskRunner, outbox: Outbox, session: str | None, people: set[str]) -> None:
-        self._runner, self._outbox, self._session, self._people = runner, outbox, session, people
+    def __init__(self, runner: TaskRunner, outbox: Outbox, options: VaultMemoryConfig, people: set[str]) -> None:
+        self._runner, self._outbox, self._options, self._people = runner, outbox, options, people
         members = dict(_members(runner))
         self._members = set(members)
         self._proxies = {name for name, member in members.items() if isinstance(member, UserProxyAgent)}
@@ -67,7 +68,7 @@ class Transcript:
                 self._post(message, in_task=in_task)
         # After one failure the rest waits for the end of the run, so that an outage does not delay every message.
         if self._store_answers:
-            self._store_answers = await self._outbox.send()
+            self._store_answers = await self._outbox.send(self._options.timeout)
 
     def _post(self, message: BaseChatMessage, *, in_task: bool) -> None:
         role, text = self._role(message, in_task=in_task), without_recalled(_text(message))
@@ -77,7 +78,7 @@ class Transcript:
             self._people.add(message.source)
         self._outbox.add(
             # The day is a session that every handle agrees on, so a message that is sent again is still known.
-            self._session or f"autogen-{message.created_at.date()}",
+            self._options.session or f"autogen-{message.created_at.date()}",
             {
                 "id": message.id,
                 "role": role,

@@ -151,7 +151,7 @@ class VaultMemory(Memory, Component[VaultMemoryConfig]):
         output_task_messages: bool = True,
     ) -> AsyncGenerator[Event, None]:
         """Run an agent or a team, as its own `run_stream` does, and keep each message as it passes."""
-        transcript = Transcript(runner, self._outbox, self._options.session, self._people)
+        transcript = Transcript(runner, self._outbox, self._options, self._people)
         return transcript.stream(task, cancellation_token, output_task_messages)
 
     def context(self, inner: ChatCompletionContext | None = None) -> RecallContext:
