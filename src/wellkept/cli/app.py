@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from wellkept.cli import demo, doctor, entities, facts, memory, transfer, vaults
+from wellkept.cli import demo, doctor, entities, extraction, facts, memory, transfer, vaults
 from wellkept.cli.options import share
 from wellkept.cli.output import show
 from wellkept.cli.program import Program
@@ -49,6 +49,7 @@ def wellkept(
 app.command(rich_help_panel="Memory")(memory.remember)
 app.command(rich_help_panel="Memory")(memory.recall)
 app.command(rich_help_panel="Memory")(memory.profile)
+app.command(rich_help_panel="Memory")(extraction.summary)
 app.command("import", rich_help_panel="Memory")(transfer.import_file)
 app.command(rich_help_panel="Memory")(transfer.export)
 app.command(rich_help_panel="Memory")(demo.demo)
@@ -61,6 +62,7 @@ app.command(rich_help_panel="Facts")(facts.correct)
 app.command(rich_help_panel="Facts")(facts.retract)
 app.command(rich_help_panel="Facts")(facts.undo)
 app.command(rich_help_panel="Facts")(facts.settle)
+app.add_typer(extraction.app, name="llm", rich_help_panel="Facts")
 
 app.command(rich_help_panel="Entities")(entities.entity)
 app.command(rich_help_panel="Entities")(entities.merge)

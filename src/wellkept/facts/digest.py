@@ -24,7 +24,9 @@ def digest(
     """
     pieces = [piece for episode in episodes for piece in _sentences(episode)]
     topics = [{*stems([word for word in words(piece.text) if word not in STOP_WORDS])} for piece in pieces]
-    uncovered = Counter(topic for its in topics for topic in its)
+    # A topic counts once in each message, so that one long message does not set the subject.
+    mentions = {(piece.episode.id, topic) for piece, its in zip(pieces, topics, strict=True) for topic in its}
+    uncovered = Counter(topic for _, topic in mentions)
     weights = [_weight(piece, claims.get(piece.episode.id, ())) for piece in pieces]
 
     def rank(number: int) -> tuple[float, int]:

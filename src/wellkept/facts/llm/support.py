@@ -14,6 +14,7 @@ from wellkept.storage.rows import Claim
 
 _EMPTY_WORDS = STOP_WORDS | {"user", "assistant", "speaker", "now", "longer", "never", "anymore"}
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 _CLAUSE = re.compile(r".+?(?:[,;:](?=\s)|(?= (?:but|and|because|so|although) )|\Z)", re.DOTALL)
 _DENIES = re.compile(
     r"\b(?:no|not|never|neither|nor|cannot|without|stopped|quit|used to|g[ai]ven? up|dislikes?|hates?|avoids?|dont)\b"
@@ -21,7 +22,8 @@ _DENIES = re.compile(
     re.IGNORECASE,
 )
 _SUPPOSES = re.compile(r"\b(?:if|suppose|supposing|imagine|pretend|wish|hypothetically)\b", re.IGNORECASE)
-_CAPITALISED = re.compile(r"(?<=[\w,] )[^\W\d_]+")
+_PRONOUN = re.compile(r"\b(?:he|she|it|they|him|her|them|his|its|their|there|that|this|one)\b", re.IGNORECASE)
+_INSIDE_A_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_]+")
 
 
 def objection(statement: Statement, heard: Utterance, conversation: Sequence[Utterance]) -> Reason | None:
@@ -30,30 +32,25 @@ def objection(statement: Statement, heard: Utterance, conversation: Sequence[Utt
     # A quote can leave out the "not" or the "if" before it, so it is read with the rest of its sentences.
     around = [heard.text[first:last] for first, last in sentences(heard.text) if first < end and start < last]
     passage, said = " ".join(around), _everything(conversation)
+    shared = (content(statement.text) - content(heard.speaker)) & content(heard.text[start:end])
     names = [*statement.names, *_capitalised(statement.subject or "")]
-    if not _all_named(names, said) or not _same_figures(statement.text, passage, heard):
+    if not (
+        shared
+        and _all_named(names, said)
+        and _same_figures(statement.text, passage, heard)
+        and _same_matter(statement, passage, heard.speaker, said)
+    ):
         return "unsupported"
-    named = content(" ".join([heard.speaker, *names])) - content(passage)  # these stand for "I" and "she"
-    claimed, value = content(statement.text) - content(heard.speaker), content(statement.value or "") - named
-    quoted = content(heard.text[start:end])
-    if not claimed & quoted or _share(claimed - named, content(passage)) < 0.5:
-        return "unsupported"
-    if _share(value or claimed - named, content(passage)) <= 0.5:
-        return "unsupported"
-    sentence = _likeliest(around, claimed)
-    return _misreading(statement, heard, sentence, _likeliest(_CLAUSE.findall(sentence), claimed & quoted))
+    sentence = _likeliest(around, shared)
+    return _misreading(statement, heard, sentence, _likeliest(_CLAUSE.findall(sentence), shared))
 
 
 def supports_summary(conversation: Sequence[Utterance], summary: str) -> bool:
+    """A summary may use words of its own, but no name or number of its own."""
     said = _everything(conversation)
-    names = [word for word in _CAPITALISED.findall(summary) if word[0].isupper() and content(word)]
-    claimed = content(summary)
-    return (
-        bool(claimed)
-        and _share(claimed, content(said)) >= 0.4
-        and _all_named(names, said)
-        and _numbers(summary) <= _numbers(said)
-    )
+    names = [word for word in _INSIDE_A_SENTENCE.findall(summary) if word[0].isupper() and content(word)]
+    on_topic = _share(content(summary), content(said)) >= 0.4
+    return on_topic and _all_named(names, said) and _numbers(summary) <= _numbers(said)
 
 
 def repeats(claim: Claim, earlier: Iterable[Claim]) -> bool:
@@ -72,7 +69,18 @@ def repeats(claim: Claim, earlier: Iterable[Claim]) -> bool:
 
 def content(text: str) -> set[str]:
     """The stems of the words that say what `text` is about."""
-    return set(stems([word for word in words(text) if word not in _EMPTY_WORDS]))
+    return set(stems([word for word in words(_THOUSANDS.sub("", text)) if word not in _EMPTY_WORDS]))
+
+
+def _same_matter(statement: Statement, passage: str, speaker: str, said: str) -> bool:
+    """Half of the statement must be in the passage, and more than half of its subject and of its value."""
+    present, stood_for = content(passage), content(speaker)
+    if _PRONOUN.search(passage):  # it may stand for a name or a subject from elsewhere in the conversation
+        stood_for |= content(" ".join([*statement.names, statement.subject or ""])) & (content(said) - present)
+    text, subject, value = (
+        content(it or "") - stood_for for it in (statement.text, statement.subject, statement.value)
+    )
+    return _share(text, present) >= 0.5 and all(_share(it, present) > 0.5 for it in (subject, value or text) if it)
 
 
 def _misreading(statement: Statement, heard: Utterance, sentence: str, clause: str) -> Reason | None:
@@ -81,9 +89,7 @@ def _misreading(statement: Statement, heard: Utterance, sentence: str, clause: s
         return "not_asserted"
     if _SUPPOSES.search(sentence[: sentence.index(clause) + len(clause)]) and not _SUPPOSES.search(statement.text):
         return "not_asserted"
-    if bool(_DENIES.search(clause)) != bool(
-        _DENIES.search(_likeliest(_CLAUSE.findall(statement.text), content(clause)))
-    ):
+    if _denies(clause) != _denies(_likeliest(_CLAUSE.findall(statement.text), content(clause))):
         return "unsupported"
     if statement.subject == heard.speaker and heard.role == "user":
         about = content(describe(replace(heard, text=clause.strip())).subject or "") - content(heard.speaker)
@@ -93,7 +99,12 @@ def _misreading(statement: Statement, heard: Utterance, sentence: str, clause: s
 
 
 def _likeliest(passages: Sequence[str], claimed: set[str]) -> str:
-    return max(passages, key=lambda passage: len(claimed & content(passage)))
+    """The passage that shares most with a claim. A tie goes to a denial, which is the worse one to overlook."""
+    return max(passages, key=lambda passage: (len(claimed & content(passage)), _denies(passage)))
+
+
+def _denies(text: str) -> bool:
+    return _DENIES.search(text) is not None
 
 
 def _same_figures(text: str, passage: str, heard: Utterance) -> bool:
