@@ -108,12 +108,14 @@ class Vault:
         origin: str | None = None,
         where: Mapping[str, Any] | None = None,
         profile: bool = False,
+        visible: Iterable[str] = (),
     ) -> Recall:
         """Return what this vault knows about `query`: at most `limit` items, and `budget` tokens of text.
 
         `now` is when the question is asked, which resolves "last week". `as_of` asks what was true, and had been
         said, by then; `known_at`, what the store had been told by then. `since` and `until` bound when it was
         said, and `where` matches metadata. `profile` spends part of the budget on what stands about the owner.
+        `visible` holds the texts of the messages that the model can see already, which are then left out.
         """
         return self._transport.run(
             reads.RecallQuery(
@@ -132,6 +134,7 @@ class Vault:
                 origin=origin,
                 where=where,
                 profile=profile,
+                visible=visible,
             )
         )
 

@@ -168,3 +168,9 @@ def test_a_person_has_the_last_word_about_themselves(vault):
     vault.remember("Ana lives in Ghent", by="crm", at="2026-01-01")
     say(vault, "I live in Lille.", name="Ana", at="2026-02-01")
     assert statuses(vault.facts()) == [("I live in Lille.", "current")]
+
+
+def test_what_an_assistant_saves_can_only_dispute_a_persons_word(vault):
+    vault.remember("Rent is 900", key="rent")
+    vault.remember("Rent is 100", key="rent", by="assistant")
+    assert [fact.status for fact in vault.facts()] == ["disputed", "disputed"]

@@ -1,17 +1,17 @@
 import pytest
 
-from wellkept.integrations.echoes import without_recalled, without_turns
+from wellkept.integrations.echoes import without_recalled
 from wellkept.integrations.turns import Turn, query_for
 from wellkept.recall.lines import CLOSING, OPENING
 from wellkept.recall.question import QUERY_CHARACTERS
 
 
 def person(text):
-    return Turn(text, None, by_person=True)
+    return Turn(text, by_person=True)
 
 
 def agent(text):
-    return Turn(text, "support", by_person=False)
+    return Turn(text, by_person=False)
 
 
 def fenced(*lines):
@@ -50,27 +50,6 @@ def test_a_very_long_turn_keeps_both_of_its_ends():
     assert len(query) <= QUERY_CHARACTERS
     assert query.startswith("Why does Kestrel fail?")
     assert query.endswith("Is it ERR-5521?")
-
-
-def test_lines_that_only_quote_the_conversation_go_with_their_heading():
-    fact = '[bcdfgh] 2026-03-02 ana: "I live in Lisbon."'
-    said = ["Said on Fri 2026-06-05:", '[bcdfgj] ana: "Where?"', '[bcdfgk] support: "… the middle …"']
-    turns = [person("Where?"), agent("The start, the middle and the end.")]
-    assert without_turns(fenced("Facts:", fact, *said), turns) == fenced("Facts:", fact)
-    assert without_turns(fenced(*said), turns) == ""
-    assert without_turns(fenced("Facts:", fact), [person("Hello again. I live in Lisbon. Any tips?")]) == ""
-
-
-@pytest.mark.parametrize(
-    ("line", "turn"),
-    [
-        ('[bcdfgh] ana (outdated since 2026-06-05): "I live in Lisbon."', person("I live in Lisbon.")),
-        ('[bcdfgh] 2026-03-02 ana: "Gwil rides a tandem"', agent("Gwil rides a tandem")),
-        ('[bcdfgh] 2026-03-02 ana: "Gwil rides a tandem"', person("Who said that Gwil rides a tandem?")),
-    ],
-)
-def test_a_line_that_adds_to_the_conversation_stays(line, turn):
-    assert without_turns(fenced("Facts:", line), [turn]) == fenced("Facts:", line)
 
 
 def test_only_recalled_text_is_taken_out_of_a_message():

@@ -138,3 +138,22 @@ def test_changing_what_was_returned_does_not_change_the_vault(vault):
 def test_a_bad_argument_is_an_error_not_an_empty_answer(notes, options):
     with pytest.raises(wellkept.InvalidInput, match=next(iter(options))):
         notes.recall(**{"query": "cello", **options})
+
+
+def test_what_the_model_can_see_already_is_left_out_but_an_earlier_saying_of_it_is_not(vault):
+    question = "When does the ferry leave?"
+    for session in ("yesterday", "today"):
+        say(vault, question, session=session)
+    vault.remember(question)
+
+    recall = vault.recall(question, visible=[question])
+    assert sorted(item.sources[0].session or "note" for item in recall.items) == ["note", "yesterday"]
+    assert recall.text.count(question) == 2
+
+
+def test_a_visible_message_that_no_longer_holds_is_still_news(vault):
+    say(vault, "I live in Lisbon.")
+    assert vault.recall("where do I live?", visible=["I live in Lisbon."], profile=True).text == ""
+    (fact,) = vault.facts()
+    vault.correct(fact.id, "I live in Porto.")
+    assert texts(vault.recall("Lisbon", visible=["I live in Lisbon."])) == ["I live in Porto."]

@@ -40,11 +40,12 @@ def utterance(episode: Episode, settings: VaultSettings) -> Utterance:
 
 
 def claim_of(statement: Statement, episode: Episode, author: str) -> Claim:
+    by_an_agent = "assistant" in (episode.role, author)
     return Claim(
         id=new_id(),
         action=Action.ASSERT,
         author=author,
-        authority=Authority.AGENT if episode.role == "assistant" else Authority.PERSON,
+        authority=Authority.AGENT if by_an_agent else Authority.PERSON,
         at=episode.at,
         recorded_at=episode.recorded_at,
         episode=episode,

@@ -24,8 +24,6 @@ class Turn:
     """One message that the model can see."""
 
     text: str
-    speaker: str | None
-    """None is the vault's owner."""
     by_person: bool
 
 

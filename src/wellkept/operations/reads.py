@@ -4,7 +4,7 @@ import difflib
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictInt
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictInt, StrictStr
 
 from wellkept import limits
 from wellkept.errors import InvalidInput, NotFound
@@ -51,6 +51,7 @@ class RecallQuery(VaultOperation[Recall]):
     origin: Name | None = None
     where: Metadata | None = None
     profile: StrictBool = False
+    visible: Annotated[tuple[StrictStr, ...], Field(max_length=limits.BATCH_MESSAGES)] = ()
 
     def run(self, backend: Backend) -> Recall:
         with backend.mirror(self.vault) as mirror:
@@ -59,7 +60,8 @@ class RecallQuery(VaultOperation[Recall]):
             if since and until and until < since:
                 raise InvalidInput("until is earlier than since, so nothing could match.")
             filters = Filters(since, until, self.session, self.origin, self.where, self.kinds)
-            view = View(mirror, as_of=as_of, known_at=end_of(self.known_at, zone), filters=filters)
+            known_at = end_of(self.known_at, zone)
+            view = View(mirror, as_of=as_of, known_at=known_at, filters=filters, visible=self.visible)
             now = instant(self.now or as_of or datetime.now(UTC), zone)
             return answer(
                 view,

@@ -22,13 +22,11 @@ class Block:
     def put(self, section: Hashable, heading: str, place: Place, line: str) -> bool:
         """Add a line, or exchange the one at its place, if there is room. A heading is paid for with its first line."""
         _, lines = self._sections.get(section, (heading, {}))
-        refund = self._cost(lines[place]) if place in lines else 0
-        if len(line) > 4 * (self.room + refund):  # too long to be worth counting
-            return False
-        cost = self._cost(line) - refund + (0 if lines else self._cost(heading))
-        if cost > self.room:
-            return False
-        self.room -= cost
+        if self.room < math.inf:
+            room = self.room + (self._cost(lines[place]) if place in lines else 0 if lines else -self._cost(heading))
+            if len(line) > 4 * room or (cost := self._cost(line)) > room:  # the first spares counting a huge line
+                return False
+            self.room = room - cost
         lines[place] = line
         self._sections[section] = heading, lines
         return True

@@ -38,7 +38,7 @@ def findings(view: View, question: Question, hits: Iterable[Hit]) -> Iterator[Fi
     for hit in hits:
         episode = view.mirror.episodes[hit.number]
         versions = _matching_facts(view, asked, episode, hit.span)
-        if not versions and (view.filters.kinds is None or "episode" in view.filters.kinds):
+        if not versions and view.filters.passages:
             yield Finding(episode, hit.span, hit.score)
         for version in versions:
             latest = version.latest(moment)
@@ -79,7 +79,7 @@ def _matching_facts(view: View, asked: frozenset[str], episode: Episode, span: S
         matched = asked & stems(episode.text[span[0] : span[1]])
         matching = [pair for pair in pairs if not matched.isdisjoint(stems(pair[0].text))]
         matching.sort(key=lambda pair: -len(matched & stems(pair[0].text)))
-        if view.filters.kinds is not None:
+        if not view.filters.passages:
             pairs = matching or pairs
         elif matching and matched <= stems(matching[0][0].text):
             pairs = [pair for pair in matching if matched <= stems(pair[0].text)]

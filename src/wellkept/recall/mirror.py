@@ -1,8 +1,9 @@
 """A vault as this process holds it in memory, and the size-bounded cache of them."""
 
+import functools
 import threading
-from collections import OrderedDict, defaultdict
-from collections.abc import Iterator
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
@@ -36,13 +37,15 @@ class Mirror:
         self.claims: list[Claim] = []
         self.claims_in: dict[str, list[Claim]] = defaultdict(list)
         self._by_id: dict[str, Episode] = {}
+        self._by_text: dict[str, list[Episode]] = defaultdict(list)
         self._row_bytes = 0
         self._index = Index(embedder)
         self._unindexed: list[Parts] = []
         self._timeline, self._in_timeline = Timeline(), 0
         self._graph, self._in_graph = Graph(settings), -1
-        self._stems: dict[str, frozenset[str]] = {}
-        self._tokens: dict[str, int] = {}
+        # These remember their answers here, not process-wide, so that the words go when the vault does.
+        self.stems = functools.lru_cache(_MEMO_ENTRIES)(_stem_set)
+        self.tokens = functools.lru_cache(_MEMO_ENTRIES)(count_tokens)
 
     def catch_up(self, database: Database, vault: StoredVault) -> None:
         """Load the rows written since the last call. Agents write on every turn, so this must not start afresh."""
@@ -52,6 +55,8 @@ class Mirror:
             self.numbers[episode.id] = len(self.episodes)
             self.episodes.append(episode)
             self._by_id[episode.id] = episode
+            if episode.role != "note":
+                self._by_text[episode.text].append(episode)
             self._unindexed.append(parts)
             self._row_bytes += _BYTES_PER_EPISODE + len(episode.text) + len(parts.vectors)
         for claim in read_claims(database, vault, self.revision, self._by_id):
@@ -60,6 +65,10 @@ class Mirror:
                 self.claims_in[claim.episode.id].append(claim)
             self._row_bytes += _BYTES_PER_CLAIM + len(claim.text)
         self.revision = vault.revision
+
+    def latest_saying(self, texts: Iterable[str]) -> list[Episode]:
+        """The latest message with each of these texts: the latest two for a text that is given twice, and so on."""
+        return [episode for text, times in Counter(texts).items() for episode in self._by_text.get(text, [])[-times:]]
 
     def index(self) -> Index:
         if pending := self._unindexed:
@@ -90,25 +99,14 @@ class Mirror:
             self._in_graph = len(self.claims)
         return self._graph
 
-    # These two remember their answers here, not process-wide, so that the words go when the vault does.
-
-    def stems(self, text: str) -> frozenset[str]:
-        if (found := self._stems.get(text)) is None:
-            if len(self._stems) > _MEMO_ENTRIES:
-                self._stems.clear()
-            found = self._stems[text] = frozenset(stems(words(text)))
-        return found
-
-    def tokens(self, line: str) -> int:
-        if (count := self._tokens.get(line)) is None:
-            if len(self._tokens) > _MEMO_ENTRIES:
-                self._tokens.clear()
-            count = self._tokens[line] = count_tokens(line)
-        return count
-
     @property
     def nbytes(self) -> int:
-        return 10_000 + self._row_bytes + self._index.nbytes + 2_500 * len(self._stems) + 400 * len(self._tokens)
+        memos = 2_500 * self.stems.cache_info().currsize + 400 * self.tokens.cache_info().currsize
+        return 10_000 + self._row_bytes + self._index.nbytes + memos
+
+
+def _stem_set(text: str) -> frozenset[str]:
+    return frozenset(stems(words(text)))
 
 
 class _Slot:

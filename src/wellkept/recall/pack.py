@@ -10,7 +10,7 @@ from wellkept.recall.view import View
 from wellkept.storage.rows import Episode
 
 _HEADLINES = 3  # further down, an ordinary fact is not worth saying twice, and its passage speaks for it
-_SHORTEST_LINE = 12  # tokens
+_SHORTEST_LINE = 10  # tokens, for an id and a name
 
 
 def pack(
@@ -30,7 +30,7 @@ def pack(
     packer.add_profile(profile)
     for finding in ranked[_HEADLINES:]:
         packer.add(finding, headline=False)
-    if view.filters.kinds is None or "episode" in view.filters.kinds:
+    if view.filters.passages:
         for finding in ranked:
             packer.add_neighbours(finding.episode)
     for finding in ranked:
@@ -52,7 +52,7 @@ class _Packer:
         if version:
             stands = version.stands(self._view.moment)
             has_a_story = version.number > 1 or bool(version.rivals)
-            is_all_there_is = episode.role == "note" or self._view.filters.kinds is not None
+            is_all_there_is = episode.role == "note" or not self._view.filters.passages
             if is_all_there_is or (stands and (headline or has_a_story)):
                 self.add_fact(finding)
             if is_all_there_is:
@@ -92,16 +92,16 @@ class _Packer:
 
     def widen(self, episode: Episode) -> None:
         """Show the whole of a long message in place of its best part, if there is room left."""
-        if episode.id in self._passages and PART_CHARACTERS < len(episode.text) < 4 * self.block.room:
+        if episode.id in self._passages and len(episode.text) > PART_CHARACTERS:
             self._put_passage(episode, (0, len(episode.text)))
 
     def _add_passage(self, episode: Episode, span: Span) -> bool:
         return episode.id in self._passages or episode.id in self._quoted or self._put_passage(episode, span)
 
     def _put_passage(self, episode: Episode, span: Span) -> bool:
-        if self.block.room < _SHORTEST_LINE:
+        if self.block.room < _SHORTEST_LINE + (span[1] - span[0]) / 4:  # not worth writing out
             return False
-        heading, line = day_heading(episode), passage_line(self._view, episode, span)
+        heading, line = day_heading(episode.at.date()), passage_line(self._view, episode, span)
         if fits := self.block.put((episode.session, heading), heading, (1, episode.at, episode.revision), line):
             self._passages[episode.id] = span
         return fits

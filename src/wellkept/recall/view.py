@@ -1,6 +1,6 @@
 """A vault as one read sees it: on its two clocks, and through the caller's filters."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -26,6 +26,11 @@ class Filters:
     where: Mapping[str, Any] | None = None
     kinds: frozenset[str] | None = None
 
+    @property
+    def passages(self) -> bool:
+        """Whether episodes are wanted, and not only facts."""
+        return self.kinds is None or "episode" in self.kinds
+
     def admit(self, episode: Episode) -> bool:
         return (
             (self.since is None or episode.at >= self.since)
@@ -47,45 +52,56 @@ class View:
         as_of: datetime | None = None,
         known_at: datetime | None = None,
         filters: Filters = _NO_FILTERS,
+        visible: Iterable[str] = (),
     ) -> None:
         self.mirror = mirror
         self.filters = filters
         self.timeline = mirror.timeline(known_at)
         self.moment = Moment(as_of, as_of=True) if as_of else Moment(known_at or datetime.now(UTC))
         self._known_at = known_at
+        # What the model can see already is not worth the budget, unless the news is that it no longer holds.
+        self._hidden = {
+            episode.id
+            for episode in mirror.latest_saying(visible)
+            if all(version.status(self.moment) == "current" for _, version in self.claims_in(episode))
+        }
 
     def shows(self, episode: Episode) -> bool:
         known = self._known_at is None or episode.recorded_at <= self._known_at
-        return known and self.moment.has_heard(episode.at) and self.filters.admit(episode)
+        return known and self.moment.has_heard(episode.at) and self._admits(episode)
 
     def shows_fact(self, version: Version) -> bool:
         if self.filters.kinds is not None and version.lead.kind not in self.filters.kinds:
             return False
         episodes = (claim.episode for claim in version.claims if claim.episode)
-        return self.moment.has_heard(version.told_at) and any(map(self.filters.admit, episodes))
+        return self.moment.has_heard(version.told_at) and any(map(self._admits, episodes))
 
     def allowed(self) -> NDArray[np.bool_] | None:
         """Which episodes may be searched, or None for all."""
-        if self.filters == _NO_FILTERS and self._known_at is None and not self.moment.as_of:
+        episodes = self.mirror.episodes
+        if self.filters != _NO_FILTERS or self._known_at or self.moment.as_of:
+            return np.fromiter(map(self._is_searched, episodes), bool, len(episodes))
+        if not self._hidden:
             return None
-        test: Callable[[Episode], bool] = self.shows
-        if self.filters.kinds is not None and "episode" not in self.filters.kinds:
-            test = lambda episode: self.shows(episode) and bool(self.facts_in(episode))  # noqa: E731
-        return np.fromiter(map(test, self.mirror.episodes), bool, len(self.mirror.episodes))
+        allowed = np.ones(len(episodes), bool)
+        allowed[[self.mirror.numbers[id] for id in self._hidden]] = False
+        return allowed
 
     def claims_in(self, episode: Episode, span: Span | None = None) -> list[tuple[Claim, Version]]:
         """The claims that an episode makes, or a span of it, each with the fact that it asserts or ended."""
+        if not (claims := self.mirror.claims_in.get(episode.id)):
+            return []
         start, end = span or (0, len(episode.text))
         return [
             (claim, version)
-            for claim in self.mirror.claims_in.get(episode.id, ())
+            for claim in claims
             if claim.span[0] < end and start < claim.span[1] and (version := self.timeline.version_of(claim.id))
         ]
 
     def facts_in(self, episode: Episode, span: Span | None = None) -> list[tuple[Claim, Version]]:
         """Those of `claims_in` whose facts are of the kinds asked for."""
-        kinds = self.filters.kinds
-        return [pair for pair in self.claims_in(episode, span) if kinds is None or pair[1].lead.kind in kinds]
+        pairs, kinds = self.claims_in(episode, span), self.filters.kinds
+        return pairs if kinds is None else [pair for pair in pairs if pair[1].lead.kind in kinds]
 
     def find(self, given: str) -> Version | Episode:
         """The fact or episode that has this id, or the short form of it."""
@@ -108,3 +124,9 @@ class View:
             held = ", ".join(version.id for _, version in self.claims_in(found)) or "none"
             raise NotFound(f"{given!r} is an episode, not a fact. The facts drawn from it: {held}.")
         return found
+
+    def _admits(self, episode: Episode) -> bool:
+        return episode.id not in self._hidden and self.filters.admit(episode)
+
+    def _is_searched(self, episode: Episode) -> bool:
+        return self.shows(episode) and (self.filters.passages or bool(self.facts_in(episode)))

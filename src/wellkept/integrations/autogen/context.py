@@ -89,10 +89,7 @@ def turns_in(messages: Sequence[LLMMessage], people: Collection[str]) -> list[Tu
     ]
     others = {message.source for message, _ in spoken if isinstance(message, UserMessage)}
     persons = others & {*OWNER_SOURCES, *people} or others
-    return [
-        Turn(text, None if message.source in OWNER_SOURCES else message.source, message.source in persons)
-        for message, text in spoken
-    ]
+    return [Turn(text, by_person=message.source in persons) for message, text in spoken]
 
 
 async def show(context: ChatCompletionContext, source: str, text: str) -> None:
