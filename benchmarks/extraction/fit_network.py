@@ -24,7 +24,7 @@ WORD_DROPOUT = 0.1
 VECTOR_DROPOUT = 0.2
 FILTER_DROPOUT = 0.3
 KIND_WEIGHT = 0.5
-EPSILON = 1e-4
+EPSILON = 1e-3
 
 
 class Example(NamedTuple):
@@ -73,17 +73,27 @@ def _gradients(
     chance: np.random.Generator,
 ) -> tuple[Weights, NDArray[np.int64]]:
     """Return the gradient of each weight, and the words that the gradient of the corrections is for."""
-    clauses = [clause for example in batch for clause in example.clauses]
-    lengths = np.array([len(clause) for clause in clauses])
-    ids = np.concatenate(clauses)
+    ids = np.concatenate([clause for example in batch for clause in example.clauses])
     ids = np.where(chance.random(len(ids)) < WORD_DROPOUT, stand_ins[ids], ids)
     words, positions = np.unique(ids, return_inverse=True)
+    mask = _dropout(chance, VECTOR_DROPOUT, len(ids), WIDTH)
+    vectors = (static[words] @ weights["projection"] + weights["corrections"][words])[positions] * mask
 
-    vector_mask = _dropout(chance, VECTOR_DROPOUT, len(ids), WIDTH)
-    vectors = (static[words] @ weights["projection"] + weights["corrections"][words])[positions] * vector_mask
+    gradients, d_vectors = _backpropagate(weights, vectors, batch, chance)
+
+    order = np.argsort(positions, kind="stable")
+    d_words = np.add.reduceat((d_vectors * mask)[order], np.searchsorted(ids[order], words))
+    return gradients | {"projection": static[words].T @ d_words, "corrections": d_words}, words
+
+
+def _backpropagate(
+    weights: Weights, vectors: Floats, batch: Sequence[Example], chance: np.random.Generator
+) -> tuple[Weights, Floats]:
+    """Return the gradients of the layers, and of the vectors that were fed to them."""
+    lengths = np.array([len(clause) for example in batch for clause in example.clauses])
+    starts = np.cumsum(lengths) - lengths
     inputs = np.ascontiguousarray(windows(vectors))
     responses = inputs @ weights["filters"]
-    starts = np.cumsum(lengths) - lengths
     peaks = np.array(
         [start + responses[start : start + n - WINDOW + 1].argmax(0) for start, n in zip(starts, lengths, strict=True)]
     )
@@ -99,16 +109,12 @@ def _gradients(
     d_vectors = np.zeros_like(vectors)
     for offset in range(WINDOW):
         d_vectors[offset : offset + len(inputs)] += d_inputs[:, offset * WIDTH : (offset + 1) * WIDTH]
-    order = np.argsort(positions, kind="stable")
-    d_words = np.add.reduceat((d_vectors * vector_mask)[order], np.searchsorted(ids[order], words))
     return {
-        "projection": static[words].T @ d_words,
-        "corrections": d_words,
         "filters": inputs.T @ d_responses,
         "filter_bias": d_strongest.sum(0),
         "output": hidden.T @ d_scores,
         "output_bias": d_scores.sum(0),
-    }, words
+    }, d_vectors
 
 
 def _score_gradient(scores: Floats, batch: Sequence[Example]) -> Floats:

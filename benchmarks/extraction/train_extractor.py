@@ -12,7 +12,7 @@ import lzma
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -26,7 +26,7 @@ from benchmarks.extraction.scenarios import read_scenarios
 from wellkept.facts import extraction
 from wellkept.facts.extraction import network
 from wellkept.facts.extraction.clauses import find_clauses
-from wellkept.facts.extraction.names import CALENDAR
+from wellkept.facts.extraction.lexicon import CALENDAR
 from wellkept.facts.statements import Utterance
 from wellkept.models.embedder import StaticEmbedder, unit
 from wellkept.records import Kind
@@ -104,7 +104,7 @@ def choose_words(messages: Sequence[Message], prose: Sequence[str]) -> list[str]
 def train(messages: Sequence[Message], prose: Sequence[str], seed: int = 0) -> dict[str, NDArray[Any]]:
     """Return the arrays of a weights file."""
     words = choose_words(messages, prose)
-    vocabulary = {word: row for row, word in enumerate(words)}
+    vocabulary = network.Vocabulary(words)
     static = unit(StaticEmbedder().embed(words))
     static[: len(network.PLACEHOLDERS)] = 0
     written = _examples([message for message in messages if not message.from_memora], vocabulary)
@@ -129,11 +129,11 @@ def train(messages: Sequence[Message], prose: Sequence[str], seed: int = 0) -> d
     }
 
 
-def _examples(messages: Sequence[Message], vocabulary: Mapping[str, int]) -> list[Example]:
+def _examples(messages: Sequence[Message], vocabulary: network.Vocabulary) -> list[Example]:
     return [
         Example(clauses, message.worth, network.KINDS.index(message.kind) if message.kind else None)
         for message in messages
-        if (clauses := [network.encode(message.text[c.start : c.end], vocabulary) for c in find_clauses(message.text)])
+        if (clauses := [vocabulary.encode(message.text[c.start : c.end]) for c in find_clauses(message.text)])
     ]
 
 

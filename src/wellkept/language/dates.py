@@ -46,23 +46,26 @@ _MONTH = (
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?"
+_FIRST_OF_RUN = r"(?P<first>[0-3]?\d)(?:st|nd|rd|th)?(?: to |[-–])"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(sorted(_COUNTS, key=len, reverse=True))})"
 _UNIT = r"(?P<unit>day|week|month|year)s?"
 _STEP = r"(?P<step>this past|this coming|last|this|next)"
 
-# Most texts name no time. One look for these words spares them every pattern below.
-_CUES = frozenset(
+# Most texts name no time, and the rest name one. Each form is tried only if the text holds one of its cues.
+_MONTH_CUES = frozenset(
     (
         *_MONTHS,
-        *_WEEKDAYS,
         *("january", "february", "march", "april", "june", "july", "august", "sept", "september", "october"),
-        *("november", "december", "yesterday", "today", "tonight", "tomorrow", "morning", "afternoon", "evening"),
-        *("night", "day", "days", "week", "weeks", "weekend", "month", "months", "year", "years"),
+        *("november", "december"),
     )
 )
-_LETTERS = re.compile(r"[a-z]+")
-_ANY_YEAR = re.compile(_YEAR)
+_NAMED_DAY_CUES = frozenset(name.split()[-1] for name in _NAMED_DAYS)
+_UNIT_CUES = frozenset(("day", "days", "week", "weeks", "weekend", "month", "months", "year", "years"))
+_WEEKDAY_CUES = frozenset(_WEEKDAYS)
+_YEAR_CUES = frozenset(str(year) for year in range(1900, 2100))
+_CUES = _MONTH_CUES | _NAMED_DAY_CUES | _UNIT_CUES | _WEEKDAY_CUES | _YEAR_CUES
+_LETTERS_OR_DIGITS = re.compile(r"[a-z]+|[0-9]+")
 
 
 def find_periods(text: str, now: datetime, *, ahead: bool = False) -> list[Period]:
@@ -71,12 +74,14 @@ def find_periods(text: str, now: datetime, *, ahead: bool = False) -> list[Perio
     A month or weekday on its own means the latest one, or with `ahead` the coming one. Weeks begin on Monday.
     All-number dates other than ISO 8601 are left alone, because their order cannot be known.
     """
-    if not may_name_a_period(text):
+    present = _CUES.intersection(_LETTERS_OR_DIGITS.findall(text.lower()))
+    if not present:
         return []
     periods: list[Period] = []
-    for pattern, resolve in _FORMS:
-        for found in pattern.finditer(text):
-            if any(period.span[0] < found.end() and found.start() < period.span[1] for period in periods):
+    taken = bytearray(len(text))
+    for cues, pattern, resolve in _FORMS:
+        for found in () if present.isdisjoint(cues) else pattern.finditer(text):
+            if taken.find(1, *found.span()) >= 0:
                 continue
             fields = {name: value.lower() for name, value in found.groupdict().items() if value}
             try:
@@ -84,12 +89,8 @@ def find_periods(text: str, now: datetime, *, ahead: bool = False) -> list[Perio
             except (ValueError, OverflowError, LookupError):  # "30 February" names no day
                 continue
             periods.append(Period(start, end, found.span()))
+            taken[found.start() : found.end()] = b"\1" * len(found[0])
     return sorted(periods, key=lambda period: period.span)
-
-
-def may_name_a_period(text: str) -> bool:
-    """A quick test that is False for most texts without a date, and never for one with a date."""
-    return not _CUES.isdisjoint(_LETTERS.findall(text.lower())) or _ANY_YEAR.search(text) is not None
 
 
 def _calendar_date(fields: dict[str, str], today: date, ahead: bool) -> Days:
@@ -105,6 +106,14 @@ def _calendar_date(fields: dict[str, str], today: date, ahead: bool) -> Days:
     else:
         year = today.year + (named < current if ahead else -(named > current))
     return _around(date(year, month, day), "day" if "day" in fields else "month")
+
+
+def _run_of_days(fields: dict[str, str], today: date, ahead: bool) -> Days:
+    last, end = _calendar_date(fields, today, ahead)
+    first = last.replace(day=int(fields["first"]))
+    if first >= last:
+        raise ValueError("A run of days ends after it begins.")
+    return first, end
 
 
 def _year(fields: dict[str, str], today: date, ahead: bool) -> Days:
@@ -136,12 +145,11 @@ def _adjacent(fields: dict[str, str], today: date, ahead: bool) -> Days:
 
 def _weekday(fields: dict[str, str], today: date, ahead: bool) -> Days:
     forward = (_WEEKDAYS.index(fields["weekday"]) - today.weekday()) % 7
-    step = _STEPS.get(fields.get("step", ""))
-    if step:
-        offset = (forward or 7) if step > 0 else forward - 7
-    else:
-        offset = forward if ahead or not forward else forward - 7
-    return _around(today + timedelta(offset), "day")
+    step = _STEPS.get(fields.get("step", ""), 0)
+    if not forward:
+        return _around(today + timedelta(7 * step), "day")
+    coming = step > 0 if step else ahead
+    return _around(today + timedelta(forward if coming else forward - 7), "day")
 
 
 def _count(fields: dict[str, str]) -> int:
@@ -163,23 +171,26 @@ def _around(day: date, unit: str) -> Days:
     return first, _shift(first, unit, 1)
 
 
+_BOUNDARY = "since|until|till|through|by|from|starting"
+
 # Earlier forms win where two overlap.
-_FORMS: list[tuple[re.Pattern[str], Callable[[dict[str, str], date, bool], Days]]] = [
-    (re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE), resolve)
-    for pattern, resolve in (
-        (rf"{_YEAR}-(?P<month>[01]\d)-(?P<day>[0-3]\d)", _calendar_date),
-        (rf"{_DAY}(?: of)? {_MONTH}(?:,? ?{_YEAR})?", _calendar_date),
-        (rf"{_MONTH}\.? (?:the )?{_DAY}(?:, ?| ){_YEAR}", _calendar_date),
-        (rf"{_MONTH}(?:,| of)? {_YEAR}", _calendar_date),
-        (rf"{_MONTH}\.? (?:the )?{_DAY}", _calendar_date),
-        (rf"(?:(?:in|during|since|until|till|by|from|of|early|late|mid)[ -]|{_STEP} ){_MONTH}", _calendar_date),
-        (rf"(?:in|during|since|until|of) {_YEAR}", _year),
-        (rf"(?P<name>{'|'.join(_NAMED_DAYS)})", _named_day),
-        (rf"the (?:last|past) (?:{_COUNT} )?{_UNIT}(?! of)", _trailing),
-        (rf"(?:last|past) {_COUNT} {_UNIT}", _trailing),
-        (rf"{_COUNT} {_UNIT} (?P<ago>ago|back)", _distant),
-        (rf"in {_COUNT} {_UNIT}", _distant),
-        (rf"(?<!the ){_STEP} (?P<unit>weekend|week|month|year)", _adjacent),
-        (rf"(?:{_STEP}|on|by|until|till|since|from) (?P<weekday>{'|'.join(_WEEKDAYS)})", _weekday),
+_FORMS: list[tuple[frozenset[str], re.Pattern[str], Callable[[dict[str, str], date, bool], Days]]] = [
+    (cues, re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE), resolve)
+    for cues, pattern, resolve in (
+        (_YEAR_CUES, rf"{_YEAR}-(?P<month>[01]\d)-(?P<day>[0-3]\d)", _calendar_date),
+        (_MONTH_CUES, rf"{_FIRST_OF_RUN}{_DAY}(?: of)? {_MONTH}(?:,? ?{_YEAR})?", _run_of_days),
+        (_MONTH_CUES, rf"{_DAY}(?: of)? {_MONTH}(?:,? ?{_YEAR})?", _calendar_date),
+        (_YEAR_CUES, rf"{_MONTH}\.? (?:the )?{_DAY}(?:, ?| ){_YEAR}", _calendar_date),
+        (_YEAR_CUES, rf"{_MONTH}(?:,| of)? {_YEAR}", _calendar_date),
+        (_MONTH_CUES, rf"{_MONTH}\.? (?:the )?{_DAY}", _calendar_date),
+        (_MONTH_CUES, rf"(?:(?:{_BOUNDARY}|in|during|of|early|late|mid)[ -]|{_STEP} ){_MONTH}", _calendar_date),
+        (_YEAR_CUES, rf"(?:in|during|since|until|of) {_YEAR}", _year),
+        (_NAMED_DAY_CUES, rf"(?P<name>{'|'.join(_NAMED_DAYS)})", _named_day),
+        (_UNIT_CUES, rf"the (?:last|past) (?:{_COUNT} )?{_UNIT}(?! of)", _trailing),
+        (_UNIT_CUES, rf"(?:last|past) {_COUNT} {_UNIT}", _trailing),
+        (_UNIT_CUES, rf"{_COUNT} {_UNIT} (?P<ago>ago|back)", _distant),
+        (_UNIT_CUES, rf"in {_COUNT} {_UNIT}", _distant),
+        (_UNIT_CUES, rf"(?<!the ){_STEP} (?P<unit>weekend|week|month|year)", _adjacent),
+        (_WEEKDAY_CUES, rf"(?:{_STEP}|{_BOUNDARY}|on|due|as of) (?P<weekday>{'|'.join(_WEEKDAYS)})", _weekday),
     )
 ]

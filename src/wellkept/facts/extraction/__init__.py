@@ -5,6 +5,8 @@
 Both functions are pure, and safe to call from any thread.
 """
 
+from dataclasses import replace
+
 from wellkept.facts.extraction.clauses import LONGEST_CLAUSE, find_clauses, has_steps
 from wellkept.facts.extraction.conclusions import find_conclusions
 from wellkept.facts.extraction.grammar import parse
@@ -12,7 +14,7 @@ from wellkept.facts.extraction.names import find_names
 from wellkept.facts.extraction.network import Network, shipped_network
 from wellkept.facts.extraction.pronouns import resolve_pronoun
 from wellkept.facts.extraction.selection import is_english, select
-from wellkept.facts.extraction.slots import Slot, read_procedure_slot, read_slot
+from wellkept.facts.extraction.slots import Slot, read_procedure_slot, read_slot, states_a_purpose
 from wellkept.facts.extraction.validity import Validity, read_validity
 from wellkept.facts.statements import Statement, Utterance
 from wellkept.language.sentences import Span, sentences
@@ -33,7 +35,7 @@ def extract(utterance: Utterance, network: Network | None = None) -> list[Statem
     for position, kind in select(utterance.text, clauses, network):
         start, end, _ = clauses[position]
         text = resolve_pronoun(utterance.text, clauses, position, network.vocabulary)
-        statements.append(_read(text, (start, end), kind, utterance, network))
+        statements.append(_read(text, (start, end), kind, utterance, find_names(text, network.vocabulary)))
     return statements
 
 
@@ -42,12 +44,12 @@ def describe(utterance: Utterance) -> Statement:
     text, network = utterance.text, shipped_network()
     opening = text[:LONGEST_CLAUSE]
     first = opening[slice(*spans[0])] if (spans := sentences(opening)) else ""
-    kind: Kind = "fact"
-    slot, validity = Slot(), Validity(text)
-    if first and is_english(first, network.vocabulary):
-        kind = "procedure" if has_steps(opening) else network.judge([first])[0].kind
-        slot, validity = _understand(first, kind, utterance)
-    return _statement(validity._replace(text=text), (0, len(text)), kind, slot, find_names(text, network.vocabulary))
+    whole, names = (0, len(text)), find_names(text, network.vocabulary)
+    if not is_english(first, network.vocabulary):
+        return Statement(text, whole, "fact", names=names)
+    if has_steps(opening):
+        return replace(_read(opening, whole, "procedure", utterance, names), text=text)
+    return replace(_read(first, whole, network.judge([first])[0].kind, utterance, names), text=text)
 
 
 def _conclusions(utterance: Utterance) -> list[Statement]:
@@ -61,16 +63,12 @@ def _conclusions(utterance: Utterance) -> list[Statement]:
     return statements
 
 
-def _read(text: str, span: Span, kind: Kind, utterance: Utterance, network: Network) -> Statement:
-    slot, validity = _understand(text, kind, utterance)
-    return _statement(validity, span, kind, slot, find_names(text, network.vocabulary))
-
-
-def _understand(text: str, kind: Kind, utterance: Utterance) -> tuple[Slot, Validity]:
-    if kind == "procedure":
-        return read_procedure_slot(text, utterance.speaker), Validity(text)
+def _read(text: str, span: Span, kind: Kind, utterance: Utterance, names: tuple[str, ...]) -> Statement:
+    if kind == "procedure" or states_a_purpose(text):
+        return _statement(Validity(text), span, "procedure", read_procedure_slot(text, utterance.speaker), names)
     parsed = parse(text)
-    return read_slot(text, parsed, utterance.speaker), read_validity(text, utterance.at, kind, parsed)
+    slot = read_slot(text, parsed, utterance.speaker, names)
+    return _statement(read_validity(text, utterance.at, kind, parsed), span, kind, slot, names)
 
 
 def _statement(validity: Validity, span: Span, kind: Kind, slot: Slot, names: tuple[str, ...]) -> Statement:

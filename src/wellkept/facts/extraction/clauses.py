@@ -18,17 +18,17 @@ class Clause(NamedTuple):
     """Whether it is a run of steps, which must stay together and in order."""
 
 
-_LEAD_IN = re.compile(
-    r"(?:[-*•] +|\d{1,2}[.)] +)?"
-    r"(?:(?:you know|oh|well|hey|hi|yes|yeah|ok|okay|anyway|by the way|btw|fyi|(?:and |but )?speaking of [^,]{1,50}), ){0,3}",
-    re.IGNORECASE,
-)
-_NEW_SUBJECT = r"(?:I(?:'\w+|’\w+)?|[Ww]e(?:'\w+|’\w+)?|(?:my|our) (?:\w+ ){1,3}(?:is|are|has|\w+s)) "
-_JOINT = re.compile(rf"(?:, and|;| and) (?={_NEW_SUBJECT}\w)|(?:, and|;) (?=[A-Z]\w+ (?:is|has|[a-z]+s) )")
+_ASIDE = r"you know|oh|well|hey|hi|yes|yeah|ok|okay|anyway|by the way|btw|fyi|(?:and |but )?speaking of [^,]{1,50}"
+_LEAD_IN = re.compile(rf"(?:(?:[-*•]|\d{{1,2}}[.)]) +|(?i:{_ASIDE}), ){{1,4}}")
+_REASON = re.compile(r"(?:since|given that|given|as|because|now that) (?=(?:I|we|my|our)\b)", re.IGNORECASE)
+_NEW_SUBJECT = r"(?:I|[Ww]e)(?:['’]\w+)? \w|(?:my|our) (?:\w+ ){1,3}(?:is|are|has|\w+s) \w"
+_JOINT = re.compile(rf"(?:, and|;| and) (?={_NEW_SUBJECT})|(?:, and|;) (?=[A-Z]\w+ (?:is|has|[a-z]+s) )")
 _QUESTION_JOINT = re.compile(
     r"(?:[,;]| [-–—]) (?:(?:so|and|but) )?"
     r"(?=(?:what|which|how|where|when|why|any|(?:can|could|would|do|should|will) (?:you|I|we)|is (?:there|it|that))\b)"
 )
+# "As a nurse, how can I…?" reveals a fact, but its first half cannot stand alone.
+_MERE_PHRASE = re.compile(r"(?:as an?|being|with|at|for|in) ", re.IGNORECASE)
 # Both halves of a change belong to one statement, and both halves of a supposition to none.
 _INDIVISIBLE = re.compile(r"\b(?:[Ii]f|[Ii]magine|[Ss]uppose|used to|no longer|instead|now|any ?more|then)\b|[\"“]")
 
@@ -39,20 +39,20 @@ _ANNOUNCES_STEPS = re.compile(
 _FIRST = re.compile(r"\b[Ff]irst(?:ly)?\b")
 _NEXT = re.compile(r"(?:And )?(?:then|next|second(?:ly)?|third(?:ly)?|after(?:wards| that)|finally|lastly)\b", re.I)
 
-_FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
-_NOT_PROSE = re.compile(r"[>|#]|//|(?:def|class|import|return|const|let|var|SELECT) .*[(=.*]\w|Traceback|File \"")
+_FENCED_OR_QUOTED = re.compile(r"```.*?(?:```|\Z)|^>[^\n]*", re.DOTALL | re.MULTILINE)
+_NOT_PROSE = re.compile(r"[|#]|//|(?:def|class|import|return|const|let|var|SELECT) .*[(=.*]\w|Traceback|File \"")
 _CODE_MARKS = re.compile(r"[{}]| = |\(\)|\);|=>|</")
 
 
 def find_clauses(text: str) -> list[Clause]:
     """Return the candidates in `text`, in order. Code and quoted replies are left out."""
-    if "```" in text:
-        text = _FENCED.sub(lambda found: "\n" + " " * (len(found[0]) - 1), text)
+    if "```" in text or ">" in text:
+        text = _FENCED_OR_QUOTED.sub(_blank, text)
     spans = sentences(text)
     procedures = _numbered_procedures(text, spans) or _narrated_procedures(text, spans)
     clauses = [Clause(start, end, steps=True) for start, end in procedures if end - start <= LONGEST_PROCEDURE]
     for start, end in _outside(spans, procedures) if procedures else spans:
-        if end - start <= LONGEST_CLAUSE and not _is_quoted_reply(text, start):
+        if end - start <= LONGEST_CLAUSE:
             clauses += _divide(text, start, end)
     return sorted(clauses) if procedures else clauses
 
@@ -67,22 +67,24 @@ def has_steps(text: str) -> bool:
     return bool(_numbered_procedures(text, spans) or _narrated_procedures(text, spans))
 
 
-def _is_quoted_reply(text: str, start: int) -> bool:
-    line = text.rfind("\n", max(0, start - LONGEST_CLAUSE), start) + 1
-    return text[line] == ">"
+def _blank(found: re.Match[str]) -> str:
+    """White space of the same length, so that spans still point into the message."""
+    return "\n" + " " * (len(found[0]) - 1)
 
 
 def _divide(text: str, start: int, end: int) -> list[Clause]:
     """Divide a sentence where a second independent clause, or a question, begins."""
     if lead_in := _LEAD_IN.match(text, start, end):
         start = lead_in.end()
-    if end - start < 30:
-        return [Clause(start, end)] if start < end else []
-    joints = list(_JOINT.finditer(text, start + 10, end))
-    if text[end - 1] == "?" and (question := _QUESTION_JOINT.search(text, start + 12, end)):
-        joints = [joint for joint in joints if joint.end() < question.start()] + [question]
-    if not joints or _INDIVISIBLE.search(text, start, end):
-        return [Clause(start, end)]
+    sentence = text[start:end]
+    joints = list(_JOINT.finditer(text, start + 10, end)) if " and " in sentence or ";" in sentence else []
+    question = _QUESTION_JOINT.search(text, start + 12, end) if sentence.endswith("?") else None
+    if question and not _MERE_PHRASE.match(sentence):
+        joints = [*(joint for joint in joints if joint.end() < question.start()), question]
+    if not joints or _INDIVISIBLE.search(sentence):
+        return [Clause(start, end)] if sentence else []
+    if question and (reason := _REASON.match(text, start, joints[0].start())):
+        start = reason.end()
     clauses = []
     for joint in joints:
         if text.count(" ", start, joint.start()) >= 2 and not _is_joint_subject(text, start, joint):

@@ -40,7 +40,7 @@ _MARKUP = "#*-_ "
 def find_conclusions(text: str) -> list[tuple[Span, str, str]]:
     """Return the span, attribute and value of each conclusion in an assistant's message."""
     short = len(text) <= _LONGEST_DISCUSSION
-    if not any(cue in text for cue in (_CUES if short else _CUES[1:5])):
+    if not any(map(text.lower().__contains__, _LABEL_CUES + _SPOKEN_CUES if short else _LABEL_CUES)):
         return []
     spans = sentences(text)
     conclusions = []

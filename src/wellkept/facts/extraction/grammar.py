@@ -1,39 +1,40 @@
 """A shallow parse of one clause into its subject, its verb and the rest."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from typing import NamedTuple
 
 from wellkept.facts.extraction import lexicon
 from wellkept.facts.extraction.lexicon import ADVERBS, AUXILIARIES, BASE_VERBS, DETERMINERS, NEGATIONS, PREPOSITIONS
 from wellkept.facts.extraction.names import NAME
 
 _LONGEST_SUBJECT = 9
-_LONGEST_HEAD = 120
-"""The subject and verb are sought in this many characters."""
+_HEAD_WORDS = 16
+"""The subject and its verb are sought among this many words."""
+_MOST_SEGMENTS = 6
 
-# "I'm" and "don't" are two words each, but "Priya's" is one: it is far more often a possessive than a verb.
-_WORD = re.compile(
-    r"(?i:\b(?:he|she|it|that|there|name)(?='s\b))|\w+?(?=n't\b)|n't|'(?:m|re|ve|ll|d|s)\b"
-    r"|[^\s',]+(?:'(?!(?:m|re|ve|ll|d)\b)[^\s',]*)?"
-)
-_SEGMENT_BREAK = re.compile(r"[,;:] | [-–—] |—| (?=but |so (?:I|we|now) )")
+_SEGMENT_BREAK = re.compile(r"[,;:] |—| (?:[-–] |(?=but |so (?:I|we|now) ))")
 # The commas of "My sister, Lena, lives…" divide nothing.
-_APPOSITION = re.compile(rf"^(?P<who>(?:[Mm]y|[Oo]ur) [a-z -]{{2,30}}), (?P<name>{NAME}),")
-_FORMER_STATE = re.compile(r"\b(?:(?:I|[Ww]e|[Ss]?[Hh]e|[Tt]hey)(?: \w+ly)? used to|[Ss]peaking of|previously)\b")
+_APPOSITION = re.compile(rf"(?P<who>(?:[Mm]y|[Oo]ur) [a-z -]{{2,30}}), (?P<name>{NAME}),")
 _NO_SUBJECT_HOLDS = lexicon.QUESTION_WORDS | lexicon.SPEAKER | {"if", "you", "because"}
 _BEFORE_A_NOUN = DETERMINERS | PREPOSITIONS | {"and", "new", "old"}
 _PRONOUNS = lexicon.SPEAKER | lexicon.THIRD_PERSON | {"you"}
+_OBJECT_PRONOUNS = frozenset(("me", "us", "myself"))
+# "Priya's" is a possessive, unless one of these follows.
+_AFTER_IS = frozenset(
+    ("been", "being", "going", "got", "gone", "not", "now", "just", "a", "an", "the", "in", "on", "at")
+)
 
 
-@dataclass(frozen=True, slots=True)
-class Parse:
+class Parse(NamedTuple):
     """In "My sister has never lived in Oslo": My sister | has | lived | in Oslo, negated."""
 
     subject: str
     """As written. It is empty in an order ("Deliver to Ghent") and where "I" is left out ("Sold the car")."""
     auxiliaries: tuple[str, ...]
     verb: str
-    """In lower case. Every form of "to be" that is the only verb is "is" or "was"."""
+    """In lower case. Every form of "to be" that is the main verb is "is" or "was"."""
     rest: str
     negated: bool
 
@@ -41,61 +42,82 @@ class Parse:
     def past(self) -> bool:
         """Whether it tells of something that has happened."""
         if not self.auxiliaries:
-            return self.verb in ("was", "quit", "put", "cut") or lexicon.is_past(self.verb)
-        return self.auxiliaries[0] in lexicon.HAVE or self.auxiliaries[0] in ("did", "was", "were")
+            return self.verb == "was" or lexicon.is_past(self.verb)
+        if self.auxiliaries[0] in lexicon.HAVE:
+            return self.verb != "is" and self.verb not in lexicon.ONGOING_VERBS
+        return self.auxiliaries[0] in ("did", "was", "were")
 
 
 def parse(sentence: str) -> Parse | None:
     """Return the parse of the sentence's main clause. Where it tells of a change, that is the new state."""
-    sentence = _APPOSITION.sub(r"\g<who> \g<name>", sentence.replace("’", "'"))
+    sentence = sentence.replace("’", "'")
+    if found := _APPOSITION.match(sentence):
+        sentence = f"{found['who']} {found['name']}{sentence[found.end() :]}"
     fallback = None
     for start, end in _segments(sentence):
-        parsed = _parse_clause(sentence[start:], end - start)
-        if parsed is None:
-            continue
-        if parsed.subject and parsed.subject.lower() not in lexicon.VAGUE_SUBJECTS:
-            if not _FORMER_STATE.search(sentence, start, end):
+        if parsed := _parse_clause(sentence[start:end], sentence[start:]):
+            former = parsed.verb == "used" and parsed.rest.startswith("to ")
+            if parsed.subject and parsed.subject.lower() not in lexicon.VAGUE_SUBJECTS and not former:
                 return parsed
-        fallback = fallback or parsed
+            fallback = fallback or parsed
     return fallback
 
 
-def _segments(sentence: str) -> list[tuple[int, int]]:
-    edges = [0]
-    for found in _SEGMENT_BREAK.finditer(sentence):
-        edges += found.span()
-    edges.append(len(sentence))
-    return list(zip(edges[::2], edges[1::2], strict=True))[:6]
+def _segments(sentence: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for found in islice(_SEGMENT_BREAK.finditer(sentence), _MOST_SEGMENTS):
+        yield start, found.start()
+        start = found.end()
+    yield start, len(sentence)
 
 
-def _parse_clause(text: str, length: int) -> Parse | None:
-    """Parse the clause whose subject and verb lie within `length` characters. Its rest may run on past them."""
-    written = _WORD.findall(text, 0, min(length, _LONGEST_HEAD))
-    words = [word.lower().rstrip(".!?") for word in written]
+def _parse_clause(segment: str, onward: str) -> Parse | None:
+    """Parse the clause whose subject and verb are in `segment`. Its rest may run on, to the end of `onward`."""
+    written = segment.rstrip(".!?").split(None, _HEAD_WORDS)[:_HEAD_WORDS]
+    words = list(map(str.lower, written))
+    halves = _expand_contractions(words, written)
     first = _subject_start(words)
     verb_at = _verb_start(words, written, first)
     if verb_at is None:
         return None
     auxiliaries, verb, negated, after = _verb_group(words, verb_at)
-    offset = 0
-    for word in written[:after]:
-        offset = text.index(word, offset) + len(word)
-    subject_end = verb_at
-    while subject_end > first and words[subject_end - 1] in ADVERBS:
-        subject_end -= 1
-    return Parse(" ".join(written[first:subject_end]), auxiliaries, verb, text[offset:].strip(), negated)
+    used = after - sum(half < after for half in halves) if halves else after
+    rest = "".join(onward.split(None, used)[used:])
+    while verb_at > first and words[verb_at - 1] in ADVERBS:
+        verb_at -= 1
+    return Parse(" ".join(written[first:verb_at]), auxiliaries, verb, rest, negated)
+
+
+def _expand_contractions(words: list[str], written: list[str]) -> list[int]:
+    """Make two words of "I'm" or "don't" in both lists, and return where each second half now is."""
+    halves: list[int] = []
+    for position, (word, following) in enumerate(list(zip_longest(words, words[1:]))):
+        if word in lexicon.CONTRACTIONS:
+            head, tail = lexicon.CONTRACTIONS[word]
+        elif following in _AFTER_IS and word.endswith("'s"):
+            head, tail = word[:-2], "'s"
+        else:
+            continue
+        at = position + len(halves)
+        words[at : at + 1] = head, tail
+        written[at : at + 1] = written[at][: len(head)], tail
+        halves.append(at + 1)
+    return halves
 
 
 def _subject_start(words: list[str]) -> int:
     """Skip what comes before the subject: "oh and", or the "last week" of "last week I moved"."""
     for at, word in enumerate(words[:7]):
-        if word in lexicon.SPEAKER and "if" not in words[:at] and words[at - 1 : at] != ["and"]:
+        if word in lexicon.SPEAKER and (at < 2 or words[at - 1] != "and"):
             return at
-        if word in AUXILIARIES or word in lexicon.PRESENT_VERBS or word in lexicon.PAST_VERBS:
+        if word == "if" or word in AUXILIARIES or word in lexicon.PRESENT_VERBS or word in lexicon.PAST_VERBS:
             break
-    at = 0
+    at = 2 if words[:2] in (["turns", "out"], ["given", "that"], ["remember", "that"], ["note", "that"]) else 0
     while at < len(words) and words[at] in lexicon.OPENERS:
         at += 1
+    if at < len(words) and words[at] in PREPOSITIONS:  # "In the EU region the job runner has 8 workers"
+        starts = (n for n in range(at + 2, len(words)) if words[n] in DETERMINERS or words[n] in _PRONOUNS)
+        return next((n for n in starts if words[n - 1] not in PREPOSITIONS), len(words))
     return at
 
 
@@ -104,43 +126,49 @@ def _verb_start(words: list[str], written: list[str], first: int) -> int | None:
         return None
     if words[first] in _PRONOUNS:
         return first + 1 if first + 1 < len(words) else None
-    if _opens_with_verb(words[first : first + 4]):
+    if _opens_with_verb(words[first : first + 5]):
         return first
+    if words[first] in AUXILIARIES and words[first] not in ("will", "may"):  # a question, unless it is a name
+        return None
     guess = None
     for at in range(first + 1, min(len(words), first + _LONGEST_SUBJECT + 1)):
-        word, before = words[at], words[at - 1]
+        word, before, following = words[at], words[at - 1], words[at + 1] if at + 1 < len(words) else ""
         if word in _NO_SUBJECT_HOLDS and not (word == "i" and before == "and"):
             break
         if not written[at].islower() or before in _BEFORE_A_NOUN or before.endswith("'s"):
             continue
-        if word in AUXILIARIES or (word == "no" and words[at + 1 : at + 2] == ["longer"]) or word == "never":
+        if word in AUXILIARIES or word == "never" or (word, following) == ("no", "longer"):
             return at
-        if _looks_finite(word, before):
-            # "The weekly reports are late": a word that could be a noun yields to a sure verb just after it.
-            following = words[at + 1] if at + 1 < len(words) else ""
-            if following not in AUXILIARIES and following not in lexicon.PRESENT_VERBS:
-                return at
-        elif guess is None and word.endswith("s") and not word.endswith("ss") and at + 1 < len(words):
-            guess = None if word in PREPOSITIONS or word in DETERMINERS else at
-    if guess is None and (words[first] in BASE_VERBS or lexicon.is_past(words[first])):
-        return first
-    return guess
+        # "The weekly reports are late": a word that could be a noun yields to a sure verb just after it.
+        if _looks_finite(word, before) and following not in AUXILIARIES and following not in lexicon.PRESENT_VERBS:
+            return at
+        if guess is None and _could_be_a_verb(word, following, after_name=written[at - 1][0].isupper()):
+            guess = at
+    elliptical = words[first] in BASE_VERBS or words[first] in lexicon.ONGOING_VERBS or lexicon.is_past(words[first])
+    return first if elliptical else guess
 
 
 def _opens_with_verb(words: list[str]) -> bool:
     """Whether this is an order, or leaves out "I". "Invoice 70412 is paid" only looks like one."""
-    if words[0] == "never" or (words[0] in ("do", "ca") and words[1:2] in (["n't"], ["not"])):
+    first, second = words[0], words[1] if len(words) > 1 else ""
+    if first == "never" or (first in ("do", "can") and second == "not"):
         return True
-    if words[0] not in BASE_VERBS and not lexicon.is_past(words[0]):
-        return False
-    takes_object = len(words) > 1 and (words[1] in _BEFORE_A_NOUN or words[1] in ("me", "us", "it"))
-    return takes_object and AUXILIARIES.isdisjoint(words[1:])
+    if second in _OBJECT_PRONOUNS:
+        return first not in AUXILIARIES and first not in PREPOSITIONS
+    is_verb = (first in BASE_VERBS and first not in lexicon.DO) or lexicon.is_past(first)
+    return is_verb and (second in _BEFORE_A_NOUN or second == "it") and AUXILIARIES.isdisjoint(words[1:])
 
 
 def _looks_finite(word: str, before: str) -> bool:
     if word in lexicon.PRESENT_VERBS or lexicon.is_past(word):
         return True
     return word in BASE_VERBS and (before.endswith("s") or before in ("i", "children", "people") or before in ADVERBS)
+
+
+def _could_be_a_verb(word: str, following: str, *, after_name: bool) -> bool:
+    """Whether a word that the lexicon lacks stands where a verb would: "Uma paints in oils"."""
+    inflected = word.endswith("s") and not word.endswith(("ss", "'s", "us")) and word not in _BEFORE_A_NOUN
+    return inflected and bool(following) and (after_name or following in DETERMINERS or following[0].isdigit())
 
 
 def _verb_group(words: list[str], at: int) -> tuple[tuple[str, ...], str, bool, int]:
@@ -151,10 +179,12 @@ def _verb_group(words: list[str], at: int) -> tuple[tuple[str, ...], str, bool, 
         word = words[position]
         if word in NEGATIONS:
             negated, end = True, position + 1
-        if word in AUXILIARIES:
-            verbs.append(word)
+        elif word in AUXILIARIES:
+            following = words[position + 1 : position + 2]
+            perfect = word == "'s" and following and following[0] in ("been", "got", "gone", "moved", "left", "had")
+            verbs.append("has" if perfect else word)
             end = position + 1
-        elif word in ADVERBS or word in NEGATIONS or words[position : position + 2] == ["no", "longer"]:
+        elif word in ADVERBS or words[position : position + 2] == ["no", "longer"]:
             continue
         elif not verbs or _continues(verbs[-1], word):
             return tuple(verbs), word, negated, position + 1
@@ -163,7 +193,7 @@ def _verb_group(words: list[str], at: int) -> tuple[tuple[str, ...], str, bool, 
     verb = verbs.pop() if verbs else ""
     if verb in lexicon.BE:
         verb = "was" if verb in ("was", "were") else "is"
-    return tuple(verbs), "have" if verb == "'ve" else verb, negated, end
+    return tuple(verbs), verb, negated, end
 
 
 def _continues(auxiliary: str, word: str) -> bool:
@@ -171,5 +201,5 @@ def _continues(auxiliary: str, word: str) -> bool:
     if auxiliary in lexicon.BE:
         return word in lexicon.ONGOING_VERBS
     if auxiliary in lexicon.HAVE:
-        return lexicon.is_past(word) or word in ("quit", "put", "set", "cut", "read", "run", "come")
+        return lexicon.is_past(word) or word in ("put", "set", "cut", "read", "run", "come")
     return word.isalpha() and word not in DETERMINERS

@@ -1,5 +1,9 @@
 """The English words that the grammar has to know by name."""
 
+import re
+
+_LETTERS = re.compile(r"\w+")
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -7,7 +11,7 @@ def _words(text: str) -> frozenset[str]:
 
 SPEAKER = _words("i we")
 THIRD_PERSON = _words("he she it they")
-FIRST_PERSON = _words("i me my mine myself we us our ours 'm")
+FIRST_PERSON = _words("i me my mine myself we us our ours im ive")
 POSSESSIVES = _words("my our")
 ARTICLES = _words("the a an")
 DETERMINERS = ARTICLES | POSSESSIVES | _words("this that these those his her their its your every each all some any no")
@@ -18,19 +22,38 @@ PREPOSITIONS = _words(
 )
 CONJUNCTIONS = _words("and but or so because if unless although though while than")
 
-BE = _words("am is are was were be been being 'm 're 's")
-HAVE = _words("have has had 've")
+BE = _words("am is are was were be been being 's")
+HAVE = _words("have has had")
 DO = _words("do does did")
-MODALS = _words("will 'll would 'd can ca wo cannot could must should shall may might")
+MODALS = _words("will would can could must should shall may might")
 AUXILIARIES = BE | HAVE | DO | MODALS
-NEGATIONS = _words("not n't never longer cannot")
+NEGATIONS = _words("not never longer")
+CONTRACTIONS = {
+    **{f"{verb}n{mark}t": (verb, "not") for verb in AUXILIARIES for mark in ("'", "")},
+    **{
+        f"{pronoun}'{short}": (pronoun, verb)
+        for pronoun in SPEAKER | THIRD_PERSON | {"you", "that", "there"}
+        for short, verb in (("m", "am"), ("re", "are"), ("ve", "have"), ("ll", "will"), ("d", "would"), ("s", "'s"))
+    },
+    **dict.fromkeys(("can't", "cant", "cannot"), ("can", "not")),
+    "won't": ("will", "not"),
+    "name's": ("name", "is"),
+    "im": ("i", "am"),
+    "ive": ("i", "have"),
+}
 ADVERBS = _words(
     "now just also still really actually currently recently finally already always usually often only officially "
-    "absolutely definitely totally mostly normally generally quite very even both all truly mainly sometimes"
+    "absolutely definitely totally mostly normally generally quite very even both all truly mainly sometimes myself"
 )
 OPENERS = _words(
     "and but so since because oh well ok okay yes yeah yep also actually now anyway btw fyi please lately then plus "
     "today yesterday tomorrow tonight honestly sorry hey hi hello remember note just always currently finally"
+)
+
+CALENDAR = _words(
+    "monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays fridays saturdays "
+    "sundays january february march april may june july august september october november december jan feb mar apr "
+    "jun jul aug sep sept oct nov dec"
 )
 
 # The commonest words of the other languages in Latin script, less those that are also English.
@@ -43,16 +66,19 @@ FOREIGN = _words(
     "jestem mam jest się nie mój moja na jsem ve bir benim saya yang tôi là"
 )
 
-PEOPLE = _words(
-    "mother mum mom father dad parents brother sister son daughter child kid kids children wife husband partner "
-    "spouse boyfriend girlfriend fiance fiancé fiancee fiancée grandma grandmother grandpa grandfather grandson "
+FAMILY_NAMES = _words("mum mom dad grandma grandpa granny gran")
+"""What people call their own relatives, as if by name."""
+PEOPLE = FAMILY_NAMES | _words(
+    "mother father parents brother sister son daughter child kid kids children wife husband partner "
+    "spouse boyfriend girlfriend fiance fiancé fiancee fiancée grandmother grandfather grandson "
     "granddaughter aunt uncle cousin niece nephew mother-in-law father-in-law sister-in-law brother-in-law friend "
     "neighbour neighbor colleague coworker boss manager assistant roommate flatmate landlord doctor dentist "
     "therapist teacher client dog cat puppy kitten"
 )
 
 _REGULAR_VERBS = _words(
-    "check clean click close copy create enter fill hit install log merge mix pour press pull push restart rinse "
+    "check clean click retag rerun run reset scan unplug upload lock drain freeze publish "
+    " close copy create enter fill hit install log merge mix pour press pull push restart rinse "
     "save select submit tag test verify wait wash "
     "accept add address adopt adore agree allow apply approve arrive ask attend avoid bank belong bill book call "
     "cancel change charge close coach collect commute complete contact contain cook cover cycle decide delete "
@@ -65,9 +91,9 @@ _REGULAR_VERBS = _words(
 )
 _IRREGULAR_VERBS = (
     "become became, begin began begun, break broke broken, bring brought, build built, buy bought, "
-    "choose chose chosen, come came, cost, cut, drink drank, drive drove driven, eat ate eaten, find found, "
+    "choose chose chosen, come came, cost, cut, do did done, drink drank, drive drove driven, eat ate eaten, find found, "
     "fly flew flown, get got gotten, give gave given, go went gone, grow grew grown, have had, hold held, keep kept, "
-    "know knew known, lead led, leave left, lose lost, make made, meet met, pay paid, put, quit, read, ride rode, "
+    "know knew known, lead led, leave left, lose lost, make made, meet met, pay paid, put, quit quit, read, ride rode, "
     "run ran, say said, see saw seen, sell sold, send sent, set, sing sang, sit sat, speak spoke, spend spent, "
     "swim swam, take took taken, teach taught, tell told, think thought, wear wore, win won, write wrote written"
 )
@@ -95,6 +121,11 @@ ONGOING_VERBS = {form: base for base in sorted(BASE_VERBS) for form in _suffixed
 PAST_VERBS = {form: base for base in sorted(_REGULAR_VERBS) for form in _suffixed(base, "ed")} | {
     form: base for base, *forms in _IRREGULAR for form in forms
 }
+
+
+def is_personal(text: str) -> bool:
+    """Whether the speaker comes into `text`."""
+    return not FIRST_PERSON.isdisjoint(_LETTERS.findall(text.lower()))
 
 
 def is_past(word: str) -> bool:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias, get_args
 
 import numpy as np
@@ -36,12 +37,27 @@ class Verdict(NamedTuple):
     kind: Kind
 
 
+class Vocabulary(dict[str, int]):
+    """The row of each common word. Any other gets a placeholder's, and is not remembered."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        super().__init__((form, row) for row, word in enumerate(words) for form in (word.capitalize(), word))
+
+    def __missing__(self, token: str) -> int:
+        return self.get(token.lower()) or placeholder(token)
+
+    def encode(self, clause: str) -> list[int]:
+        """Return the rows of the clause's words, between its edges. There is always at least one window of them."""
+        return [START, *map(self.__getitem__, tokens(clause) or ["<word>"]), END]
+
+
 @dataclass(frozen=True, slots=True)
 class Network:
-    vocabulary: Mapping[str, int]
+    vocabulary: Vocabulary
     vectors: Floats
     filters: Floats
-    filter_bias: Floats
+    thresholds: Floats
+    """A filter's response counts only above its threshold."""
     output: Floats
     """The first column scores worth, and the others `KINDS`."""
     output_bias: Floats
@@ -49,26 +65,20 @@ class Network:
     def judge(self, clauses: Sequence[str]) -> list[Verdict]:
         """Return a verdict for each of one or more clauses."""
         ids: list[int] = []
-        bounds: list[int] = []
+        starts = [0]
         for clause in clauses:
-            bounds.append(len(ids))
-            ids += encode(clause, self.vocabulary)
-            bounds.append(len(ids) - WINDOW + 1)
+            ids += self.vocabulary.encode(clause)
+            starts.append(len(ids))
         responses = windows(self.vectors.take(ids, axis=0)).dot(self.filters)
-        # Every second range holds the windows that straddle two clauses.
-        strongest = np.maximum.reduceat(responses, bounds[:-1])[::2]
-        scores = np.maximum(strongest + self.filter_bias, 0).dot(self.output) + self.output_bias
-        return [Verdict(worth, KINDS[kinds.index(max(kinds))]) for worth, *kinds in scores.tolist()]
+        strongest = np.empty((len(clauses), len(self.thresholds)), np.float32)
+        for row, (start, end) in enumerate(pairwise(starts)):
+            np.maximum.reduce(responses[start : end - WINDOW + 1], 0, None, strongest[row])
+        scores = np.maximum(strongest, self.thresholds).dot(self.output) + self.output_bias
+        return [Verdict(row[0], KINDS[row.index(max(row[1:]), 1) - 1]) for row in scores.tolist()]
 
 
 def tokens(clause: str) -> list[str]:
     return _TOKEN.findall(clause.replace("’", "'"))
-
-
-def encode(clause: str, vocabulary: Mapping[str, int]) -> list[int]:
-    """Return the rows of the clause's words, between its edges. There is always at least one window of them."""
-    known = vocabulary.get
-    return [START, *([known(token.lower()) or placeholder(token) for token in tokens(clause)] or [WORD]), END]
 
 
 def placeholder(token: str) -> int:
@@ -79,7 +89,10 @@ def placeholder(token: str) -> int:
         return NAME
     if not token.replace("'", "").isalpha():
         return CODE
-    return next((row for row, suffix in enumerate(SUFFIXES, CODE + 1) if token.endswith(suffix)), WORD)
+    for row, suffix in enumerate(SUFFIXES, CODE + 1):
+        if token.endswith(suffix):
+            return row
+    return WORD
 
 
 def windows(vectors: Floats) -> Floats:
@@ -97,8 +110,11 @@ def shipped_network() -> Network:
 
 def unpack(saved: Mapping[str, NDArray[np.generic]]) -> Network:
     words = saved["words"].tobytes().decode().split("\n")
-    vectors, scale, *layers = (
+    vectors, scale, filters, filter_bias, output, output_bias = (
         saved[name].astype(np.float32)
         for name in ("vectors", "scale", "filters", "filter_bias", "output", "output_bias")
     )
-    return Network({word: row for row, word in enumerate(words)}, vectors * scale, *layers)
+    # max(x + b, 0) is max(x, -b) + b, and the last term can be paid once, here.
+    return Network(
+        Vocabulary(words), vectors * scale, filters, -filter_bias, output, output_bias + filter_bias @ output
+    )

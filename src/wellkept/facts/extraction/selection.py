@@ -23,7 +23,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-ZÀ-ỿ]|[\u0370-\u1dff]")
 _ENGLISH = (
     lexicon.FIRST_PERSON | lexicon.DETERMINERS | lexicon.PREPOSITIONS | lexicon.AUXILIARIES | lexicon.CONJUNCTIONS
-) - {"a", "me", "no", "in", "i", "am", "on", "as", "do", "an", "so", "to", "ca", "wo", "her", "via"}
+) - {"im", "a", "me", "no", "in", "i", "am", "on", "as", "do", "an", "so", "to", "ca", "wo", "her", "via"}
 """The small words of English, less those that its neighbours share."""
 
 
@@ -35,12 +35,12 @@ def select(text: str, clauses: Sequence[Clause], network: Network) -> list[tuple
         verdicts += network.judge(written[first : first + _BATCH])
     pasted = len(text) > PASTED_LENGTH
     kept: list[tuple[int, Kind]] = []
-    for position in sorted(range(len(clauses)), key=verdicts.__getitem__, reverse=True):
-        worth, kind = verdicts[position]
+    hopeful = [(worth, position, kind) for position, (worth, kind) in enumerate(verdicts) if worth > _BAR_FOR_STEPS]
+    for worth, position, kind in sorted(hopeful, reverse=True):
         clause, steps = written[position], clauses[position].steps
         if worth <= (_BAR_FOR_STEPS if steps else _BAR_BESIDE_A_BETTER_CLAUSE if kept else _BAR):
             continue
-        if pasted and not steps and (worth <= _BAR_IN_PASTED_TEXT or not _is_personal(clause)):
+        if pasted and not steps and (worth <= _BAR_IN_PASTED_TEXT or not lexicon.is_personal(clause)):
             continue
         if (steps or not is_code(clause)) and is_english(clause, network.vocabulary):
             kept.append((position, "procedure" if steps else kind))
@@ -53,14 +53,10 @@ def is_english(clause: str, vocabulary: Container[str]) -> bool:
     """Whether `clause` is English. Names prove nothing either way, so only words in lower case count against it."""
     if not clause.isascii() and 3 * len(_OTHER_SCRIPT.findall(clause)) > len(clause):
         return False
-    words = _LETTERS.findall(clause)
-    lowered = set(map(str.lower, words))
+    lowered = set(clause.lower().split())
     english, foreign = len(lowered & _ENGLISH), len(lowered & lexicon.FOREIGN)
     if english or foreign:
         return english >= foreign
-    known = sum(len(word) > 2 and word in vocabulary for word in lowered)
+    words = _LETTERS.findall(clause)
+    known = sum(len(word) > 2 and word in vocabulary for word in words)
     return 2 * known >= sum(word.islower() and word not in vocabulary for word in words) and bool(words)
-
-
-def _is_personal(clause: str) -> bool:
-    return not lexicon.FIRST_PERSON.isdisjoint(_LETTERS.findall(clause.lower()))

@@ -17,7 +17,7 @@ class Slot(NamedTuple):
 _SAME_ATTRIBUTE = {
     variant: attribute
     for attribute, variants in {
-        "alias": "name, full name, first name, nickname, goes by, known as, called, named",
+        "alias": "name, full name, first name, preferred name, nickname, goes by, known as, called, named",
         "email": "email address, e-mail, e-mail address, mail address",
         "phone": "phone number, number, mobile number, telephone number, cell number",
         "lives in": "moved to, relocated to, resides in, lives at, moves to",
@@ -33,13 +33,16 @@ _SAME_ATTRIBUTE = {
     for variant in variants.split(", ")
 }
 _ROLES = {"owner": "owns", "manager": "manages", "boss": "manages", "supervisor": "manages", "maintainer": "maintains"}
-_MODAL_NAMES = {"ca": "can", "cannot": "can", "wo": "will", "'ll": "will", "'d": "would"}
 
 _ALIAS = re.compile(
     rf"(?P<name>{NAME}),? \(?(?:(?:also|better) known as|a\.?k\.?a\.?|who goes by) [\"“]?(?P<alias>{NAME})"
 )
 _CALL_ME = re.compile(rf"\b(?i:call me|calls me|address me as|refer to me as) [\"“]?(?P<alias>{NAME})")
 _MAILBOX = re.compile(rf"(?P<name>{NAME}) [<(](?P<address>{EMAIL})[>)]")
+_AS_A = re.compile(r"(?:[Aa]s|[Bb]eing) (?P<role>an? (?!result|rule|matter|reminder)[^,]{2,60}),.*\?")
+_INSTRUCTION = re.compile(
+    r"To (?!be |clarify|confirm|sum)(?P<verb>[a-z]+)\b[^,:]{0,60}[,:] (?:first |you )?(?P<next>[a-z]+) "
+)
 _IS_NAME, _IS_EMAIL = re.compile(NAME), re.compile(EMAIL)
 _NAMED_PERSON = re.compile(rf"(?P<relation>[a-zé -]+) (?P<name>{NAME})")
 _PURPOSE = re.compile(
@@ -49,32 +52,48 @@ _PURPOSE = re.compile(
 )
 _PROPERTY_OF = re.compile(r"(?:[Tt]he )?(?P<attribute>[\w -]+?) (?:of|for|on) (?P<owner>.+)")
 _RELATION = re.compile(r"(?:(?:an?|the) )?(?:(?:big|huge|new) )?(?P<word>[a-z-]+) (?P<link>[a-z]+) (?P<rest>.+)", re.S)
+_CALLED = re.compile(r"^(?:called|named) ")
 _AGE = re.compile(r"\d{1,3}(?: years? old)?")
 _VALUE_END = re.compile(
-    r"[;!?]|\.(?:\s|$)| [-–—] |—|, (?=but|so|and (?:I|it|we)|not|which|I|it|we|please|thanks|though)\b"
-    r"| (?:because|but|instead|rather than|from now on|going forward|these days|any ?more|since|until|as of|starting)\b"
+    r"[;!?]|\.(?:\s|$)| [-–—] |—|, (?=(?:but|so|and (?:I|it|we)|not?|which|I|it|we|s?he|they|please|thanks|though)\b)"
+    r"| (?:and (?:wants|has|is|was|likes|works|lives|I|we|it)|because|but|instead|rather than|from now on|going forward|these days|any ?more|since|until|as of|starting)\b"
 )
 _CHANGE_BEFORE = re.compile(r"^(?:(?:now|currently|actually|still|also|really|just|officially) )+")
-_CHANGE_AFTER = re.compile(r",? (?:now|too|as well|again|nowadays|currently|lately|please|today|yesterday)$")
+_CHANGE_ENDINGS = ("now", "too", "as well", "again", "nowadays", "currently", "lately", "please", "today", "yesterday")
+_CHANGE_AFTER = re.compile(rf"(?:^|,? )(?:{'|'.join(_CHANGE_ENDINGS)})$")
 _CHANGE_OF_VALUE = re.compile(r"(?:(?:up|down) )?(?:from \S+(?: \S+){0,3} )?to (?P<value>.+)")
 _CHANGE_VERBS = frozenset(("changed", "increased", "decreased", "rose", "dropped", "went", "gone", "grew", "fell"))
+_LASTING = frozenset(("live", "work", "own", "manage", "lead", "like", "love", "hate", "teach"))
+"""Verbs whose perfect tense tells of the present: "I have lived here for years"."""
+_NO_PLAIN_STATE = lexicon.MODALS - {"will"}
 _NEWNESS = re.compile(r"^(?:new|current) ")
 
 
-def read_slot(sentence: str, parsed: Parse | None, speaker: str) -> Slot:
+def read_slot(sentence: str, parsed: Parse | None, speaker: str, names: tuple[str, ...]) -> Slot:
     """Return what `sentence` says of whom. What cannot be read is None."""
     if slot := _naming(sentence, speaker):
         return slot
+    if role := _AS_A.match(sentence):
+        return Slot(speaker, "is", role["role"])
     if parsed is None:
-        return Slot(None if lexicon.FIRST_PERSON.isdisjoint(re.findall(r"\w+", sentence.lower())) else speaker)
+        return Slot(speaker if lexicon.is_personal(sentence) else None)
     value = _value(parsed.rest)
     if parsed.verb in _CHANGE_VERBS and (change := _CHANGE_OF_VALUE.fullmatch(value)) and _owned(parsed.subject, ""):
         subject, attribute, value = _being(parsed.subject, change["value"], speaker, negated=False)
-    elif parsed.verb in ("is", "was"):
+    elif parsed.verb in ("is", "was") and _NO_PLAIN_STATE.isdisjoint(parsed.auxiliaries):
         subject, attribute, value = _being(parsed.subject, value, speaker, negated=parsed.negated)
+        attribute = parsed.verb if attribute == "is" else attribute  # what someone was is not what they are
     else:
         subject, attribute, value = _doing(parsed, value, speaker)
+    if value and value == parsed.subject and not value.startswith(names):
+        value = value[0].lower() + value[1:]  # "Billing is owned by…" has its capital only for coming first
     return Slot(subject, _SAME_ATTRIBUTE.get(attribute, attribute) or None, value or None)
+
+
+def states_a_purpose(text: str) -> bool:
+    """Whether `text` opens as instructions do: "To restart the boiler, hold…"."""
+    found = _INSTRUCTION.match(text)
+    return found is not None and found["verb"] not in lexicon.DETERMINERS and found["next"] in lexicon.BASE_VERBS
 
 
 def read_procedure_slot(text: str, speaker: str) -> Slot:
@@ -91,7 +110,9 @@ def _naming(sentence: str, speaker: str) -> Slot | None:
     lowered = sentence.lower()
     if "@" in sentence and (found := _MAILBOX.search(sentence)):
         return Slot(found["name"], "email", found["address"])
-    if any(cue in lowered for cue in ("known as", "aka ", "a.k.a", "who goes")) and (found := _ALIAS.search(sentence)):
+    if ("known as" in lowered or "aka " in lowered or "a.k.a" in lowered or "who goes" in lowered) and (
+        found := _ALIAS.search(sentence)
+    ):
         return Slot(found["name"], "alias", found["alias"])
     if " me " in lowered and (found := _CALL_ME.search(sentence)) and "n't" not in lowered and "never" not in lowered:
         return Slot(speaker, "alias", found["alias"])
@@ -111,14 +132,14 @@ def _being(phrase: str, value: str, speaker: str, *, negated: bool) -> tuple[str
         owner, attribute = owned
         if attribute.endswith(("email", "email address", "e-mail")) and _IS_EMAIL.fullmatch(value):
             attribute = "email"
-        return owner, _NEWNESS.sub("", attribute.lower()), f"not {value}" if negated else value
+        return owner, _NEWNESS.sub("", attribute.lower()), f"not {value}" if negated else _CALLED.sub("", value)
     subject = _subject(phrase, speaker)
     if relation and relation["link"] in lexicon.PREPOSITIONS and relation["word"] not in lexicon.PREPOSITIONS:
         return subject, "not " * negated + f"{relation['word']} {relation['link']}", relation["rest"]
     word, _, rest = value.partition(" ")
     if word in ("called", "named", "into") and rest:
         return subject, "not " * negated + word, rest
-    if _AGE.fullmatch(value) and (subject == speaker or value.endswith("old")):
+    if _AGE.fullmatch(value) and (subject == speaker or value.endswith("old") or _is_person(phrase)):
         return subject, "age", value
     return subject, "is not" if negated else "is", value
 
@@ -134,9 +155,13 @@ def _role(phrase: str, holder: str, speaker: str) -> tuple[str | None, str, str]
 
 def _is_property(noun: str, value: str) -> bool:
     """A budget is a property of its owner. A brother is a subject himself, unless the clause only names him."""
-    if _NAMED_PERSON.fullmatch(noun) and not lexicon.PEOPLE.isdisjoint(noun.split()):
+    if _NAMED_PERSON.fullmatch(noun) and _is_person(noun):
         return False
     return noun.rpartition(" ")[2] not in lexicon.PEOPLE or _IS_NAME.fullmatch(value) is not None
+
+
+def _is_person(phrase: str) -> bool:
+    return not lexicon.PEOPLE.isdisjoint(phrase.split())
 
 
 def _doing(parsed: Parse, value: str, speaker: str) -> tuple[str | None, str, str]:
@@ -145,7 +170,10 @@ def _doing(parsed: Parse, value: str, speaker: str) -> tuple[str | None, str, st
     link, _, rest = value.partition(" ")
     if link == "from" and (change := _CHANGE_OF_VALUE.fullmatch(value)):
         link, rest = "to", change["value"]
-    if link in lexicon.PREPOSITIONS and rest:
+    if attribute == "goes" and parsed.verb == "going" and link == "to" and rest.partition(" ")[0] in lexicon.BASE_VERBS:
+        verb, _, value = rest.partition(" ")
+        attribute = f"will {verb}"
+    elif link in lexicon.PREPOSITIONS and rest:
         attribute, value = f"{attribute} {link}", rest
     if attribute in ("moved to", "moves to") and not value[:1].isupper():
         attribute, value = attribute.removesuffix(" to"), f"to {value}"  # to a new plan, say, which is no home
@@ -159,11 +187,12 @@ def _verb_phrase(parsed: Parse) -> str:
     verb, first = parsed.verb, parsed.auxiliaries[0] if parsed.auxiliaries else ""
     base = lexicon.PRESENT_VERBS.get(verb) or lexicon.ONGOING_VERBS.get(verb) or verb
     if first in lexicon.MODALS:
-        modal = _MODAL_NAMES.get(first, first)
-        return f"{modal}{' not' * parsed.negated} {base}".replace("can not", "cannot")
+        return f"{first}{' not' * parsed.negated} {'be' if verb == 'is' else base}".replace("can not", "cannot")
+    if first in lexicon.HAVE and lexicon.PAST_VERBS.get(verb) in _LASTING and not parsed.negated:
+        return lexicon.third_person(lexicon.PAST_VERBS[verb])
     if parsed.past and verb not in lexicon.ONGOING_VERBS:
         return f"did not {lexicon.PAST_VERBS.get(verb, verb)}" if parsed.negated else verb
-    if not parsed.subject and verb not in ("need", "want", "love", "like", "hate", "prefer", "live", "work", "have"):
+    if not parsed.subject and verb == base and verb not in _LASTING and verb not in ("need", "want", "prefer", "have"):
         return "do not " * parsed.negated + verb
     if parsed.negated:
         return f"does not {base}"
@@ -188,10 +217,12 @@ def _subject(phrase: str, speaker: str) -> str | None:
     first, _, noun = phrase.partition(" ")
     first = first.lower()
     if not noun:
-        if not first or first in lexicon.FIRST_PERSON:
+        if not first or first in lexicon.FIRST_PERSON or first == "user":
             return speaker
+        if first in lexicon.FAMILY_NAMES:
+            return f"{speaker}'s {first}"
         return None if first in lexicon.VAGUE_SUBJECTS else phrase
-    if phrase.endswith(" and I"):
+    if phrase.endswith(" and I") or (first, noun) == ("the", "user"):
         return speaker
     if first in lexicon.POSSESSIVES:
         named = _NAMED_PERSON.fullmatch(noun)
@@ -210,4 +241,6 @@ def _value(rest: str) -> str:
     ):
         start = end.end()
     value = padded[: end.start() if end else None].strip(" ,")
-    return _CHANGE_AFTER.sub("", _CHANGE_BEFORE.sub("", value))
+    if before := _CHANGE_BEFORE.match(value):
+        value = value[before.end() :]
+    return _CHANGE_AFTER.sub("", value) if value.endswith(_CHANGE_ENDINGS) else value

@@ -4,8 +4,9 @@ import re
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from wellkept.facts.extraction import lexicon
 from wellkept.facts.extraction.grammar import Parse
-from wellkept.language.dates import Period, find_periods, may_name_a_period
+from wellkept.language.dates import Period, find_periods
 from wellkept.records import Kind
 
 
@@ -22,29 +23,29 @@ _ROLE = re.compile(
     r"(?: the)?(?: (?:end|start|beginning) of)? $",
     re.IGNORECASE,
 )
-_LEADING_PREPOSITION = re.compile(r"(?:since|from|until|till|by) ", re.IGNORECASE)
+_LEADING_PREPOSITION = re.compile(r"(?:since|from|starting|until|till|through|by|due|as of|of) ", re.IGNORECASE)
 _DATE_AS_VALUE = re.compile(r"\b(?:deadline|due|birthday|born|anniversary|expires?|expiry|renews)\b", re.IGNORECASE)
 _RELATIVE = re.compile(r"\b(?:last|next|this|ago|back|yesterday|today|tonight|tomorrow|days?|weeks?|months?|years?)\b")
 _WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day")
+_RUN_OF_DAYS = re.compile(r"\d\w{0,3}(?: to |[-–])\d\w{0,3} ")
 _RANGE_LINK = re.compile(r" ?(?:to|-|–) ?")
 
 
 def read_validity(text: str, at: datetime, kind: Kind, parsed: Parse | None) -> Validity:
     """Return when the statement `text`, said `at`, holds."""
-    if not may_name_a_period(text):
+    periods = find_periods(text, at, ahead=not (parsed and parsed.past))
+    if not periods:
         return Validity(text)
-    past = parsed.past if parsed else False
-    happens = (kind == "event" or (past and parsed is not None and parsed.verb != "was")) and not _DATE_AS_VALUE.search(
-        text
-    )
+    happens = (kind == "event" or _tells_what_happened(parsed)) and not _DATE_AS_VALUE.search(text)
+    lasts = kind != "event" and not (parsed and parsed.verb == "is" and parsed.negated)  # "it isn't until June"
     valid_from = valid_to = None
     relative = []
-    for role, period in _periods_with_roles(text, at, ahead=not past):
+    for role, period in _with_roles(text, periods, at):
+        words = text[slice(*period.span)].lower()
         if role in ("since", "start") or (role is None and happens and (kind == "event" or period.start <= at)):
             valid_from = valid_from or period.start
-        elif role == "end" and kind != "event" and not (parsed and parsed.verb == "is" and parsed.negated):
+        if lasts and (role == "end" or (role == "start" and _RUN_OF_DAYS.match(words))):
             valid_to = valid_to or period.end
-        words = text[slice(*period.span)].lower()
         # "On Monday" is a date in "I left on Monday", but a habit in "I swim on Monday".
         if _RELATIVE.search(words) or (_WEEKDAY.search(words) and (role or happens or kind == "task")):
             relative.append(period)
@@ -53,18 +54,23 @@ def read_validity(text: str, at: datetime, kind: Kind, parsed: Parse | None) -> 
     return Validity(_with_dates(text, relative), valid_from, valid_to)
 
 
-def _periods_with_roles(text: str, at: datetime, *, ahead: bool) -> list[tuple[str | None, Period]]:
+def _tells_what_happened(parsed: Parse | None) -> bool:
+    """ "It was sold in May" dates a change, but "it was cheaper in May" does not."""
+    if parsed is None or parsed.verb == "was":
+        return parsed is not None and lexicon.is_past(parsed.rest.partition(" ")[0])
+    return parsed.past
+
+
+def _with_roles(text: str, periods: list[Period], at: datetime) -> list[tuple[str | None, Period]]:
     """Each period, with what the words before it make of it: "since", "start", "end", "deadline" or None."""
     found: list[tuple[str | None, Period]] = []
-    for period in find_periods(text, at, ahead=ahead):
+    for period in periods:
         role = _role(text, period)
         if found and found[-1][0] == "start" and _RANGE_LINK.fullmatch(text, found[-1][1].span[1], period.span[0]):
             role = "end"
-        if role in ("since", "start", "end"):
-            period = _reread(text, period, at, role, ahead=ahead)
-        found.append((role, period))
+        found.append((role, _reread(text, period, at, role) if role in ("since", "start") else period))
     if len(found) == 2 and (found[0][0], found[1][0]) == ("start", "end") and found[0][1].start > found[1][1].end:
-        found[0] = "start", _reread(text, found[0][1], at, "since", ahead=False)  # the range is under way
+        found[0] = "start", _reread(text, found[0][1], at, "since")  # the range is under way
     return found
 
 
@@ -76,9 +82,9 @@ def _role(text: str, period: Period) -> str | None:
     return found.lastgroup if found else None
 
 
-def _reread(text: str, period: Period, at: datetime, role: str, *, ahead: bool) -> Period:
+def _reread(text: str, period: Period, at: datetime, role: str | None) -> Period:
     """Choose between the last March and the next: "since" looks back, and "from" takes the nearer."""
-    if role == "end" or (role == "since" and not ahead):
+    if period.start <= at:
         return period
     earlier = find_periods(text[slice(*period.span)], at)
     if earlier and (role == "since" or at - earlier[0].start < (period.start - at) / 3):
