@@ -14,7 +14,9 @@ class Shell:
 
     def run(self, *arguments, **options):
         arguments = ["--url", self.url, *map(str, arguments)]
-        return CliRunner().invoke(app, arguments, prog_name="wellkept", catch_exceptions=False, **options)
+        result = CliRunner().invoke(app, arguments, prog_name="wellkept", catch_exceptions=False, **options)
+        assert "This is a bug" not in result.stderr
+        return result
 
     def text(self, *arguments, **options):
         result = self.run(*arguments, **options)

@@ -74,6 +74,12 @@ def test_errors_are_json_on_standard_error_when_json_is_asked_for(shell, argumen
     assert (result.exit_code, result.stdout, json.loads(result.stderr)["error"]) == (status, "", kind)
 
 
+def test_a_bug_is_reported_like_any_error(monkeypatch):
+    monkeypatch.setattr(wellkept, "open", lambda *_, **__: 1 / 0)
+    result = CliRunner().invoke(app, ["vaults", "--json"])
+    assert (result.exit_code, json.loads(result.stderr)["error"]) == (1, "InternalError")
+
+
 def test_stored_text_is_not_markup_and_cannot_command_the_terminal(shell):
     shell.json("vaults", "create", HOSTILE, "--owner", HOSTILE)
     fact = shell.json("remember", HOSTILE, "--vault", HOSTILE, "--source", HOSTILE, "--key", HOSTILE, "--pinned")

@@ -16,7 +16,7 @@ from wellkept.cli.opening import open_store
 from wellkept.cli.output import counted, progress
 from wellkept.errors import Conflict, Error, InvalidInput
 from wellkept.sources.json_objects import JsonObject, blamed_on
-from wellkept.sources.message_ids import MessageIds, MessageKey
+from wellkept.sources.message_ids import MessageIds, MessageKey, is_derived
 from wellkept.sources.messages import NO_TIME_FIELD, Conventions, FileMessage, messages_in
 
 # Well under the limits of one call, so that other writers get their turn and the progress bar moves.
@@ -62,11 +62,14 @@ def import_messages(
             vault = store.vault(destination.vault)
             held = _held(vault)
             with _before_any_write():
-                _check_against(vault, (it for it in checked.messages(held) if (it.session, it.id) in held))
+                _check_against(vault, (it for it in checked.messages(held) if it.key in held and not is_derived(it.id)))
             bars.update(task, description="Importing", total=checked.count)
             report = ImportReport(notes=list(checked.notes()))
             for batch in _batches(checked.messages(held)):
-                _write(vault, batch, report)
+                new = [message for message in batch if message.key not in held]
+                report.repeated += len(batch) - len(new)
+                if new:
+                    _write(vault, new, report)
                 bars.advance(task, len(batch))
     return report
 
@@ -114,7 +117,7 @@ class _CheckedFile:
         with blamed_on(message.place):
             said = _as_a_vault_reads(message, self._destination.vault)
             if message.id is not None:
-                place, first = self._first_uses.setdefault((message.session, message.id), (message.place, hash(said)))
+                place, first = self._first_uses.setdefault(message.key, (message.place, hash(said)))
                 if first != hash(said):
                     raise InvalidInput(f"{place} has the same id, {message.id!r}, and session, but other content.")
         pickle.dump(message, self._spool)

@@ -36,6 +36,10 @@ class Program(TyperGroup):
         except OSError as error:
             message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
             _fail("OSError", message, as_json)
+        except Exception as error:
+            if sys.flags.dev_mode:
+                raise
+            _fail("InternalError", f"{error!r}. This is a bug. For its traceback, set PYTHONDEVMODE=1.", as_json)
 
 
 def _hand_down(group: TyperGroup, options: list[Any]) -> None:

@@ -20,6 +20,7 @@ MessageKey: TypeAlias = tuple[str | None, str]
 _Transcript: TypeAlias = dict[int, str]
 """The digest of the message at each position."""
 
+_TIMED_ID = re.compile(r"import-[0-9a-f]{20}-\d+")
 _UNTIMED_ID = re.compile(r"import-(?P<transcript>[0-9a-f]{20})-(?P<position>\d{1,12})-(?P<digest>[0-9a-f]{20})")
 
 
@@ -52,6 +53,11 @@ class MessageIds:
             for position, (index, digest) in enumerate(messages):
                 ids[index] = f"import-{transcript}-{position}-{digest}"
         return ids
+
+
+def is_derived(message_id: str) -> bool:
+    """Whether an id was made here, and so cannot belong to any other content."""
+    return bool(_TIMED_ID.fullmatch(message_id) or _UNTIMED_ID.fullmatch(message_id))
 
 
 def _transcripts(held: Iterable[MessageKey]) -> dict[str | None, dict[str, _Transcript]]:

@@ -60,6 +60,11 @@ class FileMessage:
     def place(self) -> str:
         return f"Line {self.line}" + (f", message {self.number}" if self.number else "")
 
+    @property
+    def key(self) -> tuple[str | None, str]:
+        """What a vault knows it by."""
+        return self.session, self.id
+
     def chat_form(self) -> dict[str, Any]:
         return {field: getattr(self, field) for field in ("role", "content", "name", "id", "at", "metadata")}
 
