@@ -16,6 +16,7 @@ _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _JOINER = re.compile(r"[-_./:@]")
 # Latin, Greek and Cyrillic accents, and the optional vowel points of Hebrew and Arabic.
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]")
+_LITERAL = re.compile(rf"[{_UNSPACED}]{{2}}|[_@#+]|[a-z][-.:]?\d|\d[-.:]\w+[-.:]\w|\d{{5}}")
 _LONGEST_WORD = 128
 
 _STOP_WORDS = """
@@ -26,7 +27,7 @@ _STOP_WORDS = """
     nor not of off on once only or other our ours ourselves out over own please same shall she she'd she'll should
     shouldn't so some such than that the their theirs them themselves then there these they they'd they'll they're
     they've this those through to too under until up upon us very was wasn't we we'd we'll we're we've were weren't what
-    when where whether which while who whom whose why will with within without won't would wouldn't yet you you'd you'll
+    when where whether which while who whom whose why with within without won't would wouldn't yet you you'd you'll
     you're you've your yours yourself yourselves
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
@@ -64,6 +65,16 @@ def words(text: str) -> list[str]:
             if len(pieces := _JOINER.split(word)) > 1:
                 found += (piece[:_LONGEST_WORD] for piece in pieces)
     return found
+
+
+def is_literal(word: str) -> bool:
+    """Tell whether a word is only ever meant exactly: an identifier, or two characters of an unspaced script."""
+    return _LITERAL.search(word) is not None
+
+
+def has_spelling(word: str) -> bool:
+    """Tell whether a word is spelt in letters, so that other words can be near it in meaning."""
+    return word.isalpha() and (word.isascii() or not _IS_UNSPACED.match(word))
 
 
 def stems(folded_words: list[str]) -> list[str]:

@@ -1,13 +1,19 @@
-"""Arrays that grow at the end without being copied each time."""
+"""Arrays that grow at the end without being copied each time, and the names of their types."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Numbers: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+Rows: TypeAlias = dict[str, NDArray[Any]]
+
 
 class Column:
-    """A NumPy array with spare room. Its rows may be numbers, records or vectors."""
+    """A NumPy array with spare room. Its rows may be numbers or vectors."""
 
     __slots__ = ("_room", "rows")
 
@@ -33,3 +39,36 @@ class Column:
                 self._room[:start] = self.rows
         self._room[start:end] = new
         self.rows = self._room[:end]
+
+
+class Table:
+    """Named columns of one length. A record array would do, but reading one field of it is several times slower."""
+
+    def __init__(self, fields: Mapping[str, DTypeLike]) -> None:
+        self._columns = {name: Column(dtype) for name, dtype in fields.items()}
+        self._length = 0
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self._columns[name].rows
+
+    @property
+    def nbytes(self) -> int:
+        return sum(column.nbytes for column in self._columns.values())
+
+    def extend(self, rows: Sequence[Sequence[float]]) -> None:
+        for column, values in zip(self._columns.values(), zip(*rows, strict=True), strict=True):
+            column.extend(values)
+        self._length += len(rows)
+
+    def take(self, numbers: Numbers) -> Rows:
+        return {name: column.rows[numbers] for name, column in self._columns.items()}
+
+
+def group_max(groups: Numbers, values: Floats, size: int) -> Floats:
+    """Return the greatest value in each of `size` numbered groups, and never less than 0."""
+    greatest = np.zeros(size, values.dtype)
+    np.maximum.at(greatest, groups, values)
+    return greatest

@@ -1,14 +1,26 @@
 """The best entries for a question."""
 
+import functools
+import json
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wellkept.language.sentences import Span
-from wellkept.models.embedder import embed, unit
+from wellkept.recall.columns import Floats, Mask, Numbers
+from wellkept.recall.gather import Candidates, gather
 from wellkept.recall.index import Index
 from wellkept.recall.question import Question
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+
+# Not fitted, because the labelled sets hardly ask for identifiers: enough to outweigh every prior together.
+_LITERAL_WEIGHT = 8
+# A handful of candidates say little about the spread, so it is kept within what large vaults show.
+_LEAST_SPREAD, _MOST_SPREAD = 0.06, 0.16
+_HALVING = 4
+"""A hit this many logits behind the best gets half its score."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,18 +32,34 @@ class Hit:
     score: float
 
 
-def search(index: Index, question: Question, allowed: NDArray[np.bool_] | None = None) -> list[Hit]:
-    """Return the entries that bear on `question`, best first."""
-    if not index.parts or not question.stems:
+def search(index: Index, question: Question, allowed: Mask | None = None) -> list[Hit]:
+    """Return the entries that bear on `question`, best first. `allowed` has a flag for each entry."""
+    candidates = gather(index, question, allowed)
+    if candidates is None:
         return []
-    scores = np.vecdot(index.vectors.rows, unit(embed(index.embedder, [" ".join(question.words)]))[0]) / 2
-    for stem in question.stems:
-        scores[index.postings.get(stem, [])] += 0.5 / len(question.stems)
-    hits: dict[int, Hit] = {}
-    for part in np.argsort(-scores, kind="stable").tolist():
-        number, span = index.parts[part]
-        if scores[part] < 0.1 or len(hits) == 200:
-            break
-        if allowed is None or allowed[number]:
-            hits.setdefault(number, Hit(number, span, min(float(scores[part]), 1.0)))
-    return list(hits.values())
+    order, scores = rank(candidates, _fitted(candidates.names))
+    spans = map(index.spans.__getitem__, candidates.parts[order].tolist())
+    return list(map(Hit, candidates.numbers[order].tolist(), spans, scores.tolist()))
+
+
+def rank(candidates: Candidates, weights: Floats) -> tuple[Numbers, Floats]:
+    """Return the places of the relevant candidates, best first, and their scores."""
+    logits = np.einsum("f,fc->c", weights, standardised(candidates)) + _LITERAL_WEIGHT * candidates.literal
+    relevant = candidates.relevance.nonzero()[0]
+    order = relevant[np.argsort(-logits[relevant], kind="stable")]
+    # Logits only compare candidates with each other. How good the best one is comes from its raw match.
+    best = order[:1]
+    return order, candidates.relevance[best] * np.exp2((logits[order] - logits[best]) / _HALVING)
+
+
+def standardised(candidates: Candidates) -> Floats:
+    """Return the features, with those of the match divided by the spread of the candidates' first-pass scores."""
+    features = candidates.features.copy()
+    features[: candidates.match_rows] /= min(max(candidates.first_pass.std() / 2 + 0.02, _LEAST_SPREAD), _MOST_SPREAD)
+    return features
+
+
+@functools.cache
+def _fitted(names: tuple[str, ...]) -> Floats:
+    weights = json.loads(WEIGHTS.read_text(encoding="utf-8"))
+    return np.array([weights[name] for name in names], np.float32)

@@ -1,0 +1,125 @@
+"""What the ranker knows of each candidate. docs/ranking.md describes every feature."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wellkept.language.dates import Period
+from wellkept.models.embedder import unit
+from wellkept.recall.columns import Floats, Numbers, Rows, group_max
+from wellkept.recall.index import Index
+from wellkept.recall.matching import Match, weigh
+from wellkept.recall.question import Question
+
+Features: TypeAlias = dict[str, NDArray[Any]]
+
+_LEADERS = 10
+_DATES_READ = 24
+
+
+def match_features(index: Index, match: Match, numbers: Numbers, rows: Rows, parts: Numbers) -> Features:
+    """Features that say how well a candidate matches, whose scale differs from one query to the next."""
+    words, meaning = match.words[numbers], match.meaning[numbers]
+    return {
+        "words": words,
+        "exact_words": _exact_words(index, match, numbers, rows),
+        "meaning": meaning,
+        "like_the_leaders": _like_the_leaders(index, parts),
+        "alone_match": rows["alone"] * (words + meaning),
+        **_neighbour_features(match, numbers, rows),
+        **_session_features(index, match, rows["session"]),
+    }
+
+
+def prior_features(question: Question, match: Match, numbers: Numbers, rows: Rows) -> Features:
+    """Features that say whether a candidate is the sort of entry that answers such a question."""
+    named = match.named[numbers]
+    return {
+        "named": named,
+        "named_first_person": named * rows["first_person"],
+        "assistant": rows["assistant"],
+        "wanted_reply": rows["assistant"] * question.wants_reply,
+        "wanted_time": rows["has_time"] * question.wants_time,
+        "wanted_number": rows["has_number"] * question.wants_number,
+        "wanted_name": rows["has_name"] * question.wants_name,
+        "length": np.log1p(rows["length"]),
+        "parts": np.log1p(rows["parts"]),
+        "position": np.log1p(rows["position"]),
+        "opening": rows["position"] < 2,
+        "alone": rows["alone"],
+        "novelty": rows["novelty"],
+        "echo": rows["echo"],
+        "first_person": rows["first_person"],
+        "second_person": rows["second_person"],
+        "ends_asking": rows["ends_asking"],
+    }
+
+
+def time_features(index: Index, question: Question, timely: Floats, rows: Rows, parts: Numbers) -> Features:
+    """Features that compare the periods a question names with when a candidate was said, and the periods it names."""
+    said_then, tells_of_then = np.zeros((2, len(parts)), np.bool_)
+    for period in question.periods:
+        said_then |= (period.start.timestamp() <= rows["at"]) & (rows["at"] < period.end.timestamp())
+    if question.periods:
+        for candidate in rows["has_time"].nonzero()[0][:_DATES_READ]:
+            told = index.periods_in(int(parts[candidate]), question.periods[0].start.tzinfo)
+            tells_of_then[candidate] = any(_pins_down(period, asked) for period in told for asked in question.periods)
+    return {"said_then": said_then, "said_near_then": timely, "tells_of_then": tells_of_then}
+
+
+def _pins_down(told: Period, asked: Period) -> bool:
+    """A period such as "last year" overlaps any day of that year, but says little about one."""
+    overlaps = told.start < asked.end and asked.start < told.end
+    return overlaps and (told.end - told.start).days <= max(8, 4 * (asked.end - asked.start).days)
+
+
+def _exact_words(index: Index, match: Match, numbers: Numbers, rows: Rows) -> Floats:
+    counts = np.bincount(match.cells[match.found.strength == 1], minlength=match.by_word.size)
+    usual = index.session_lengths.rows.sum() / len(index)
+    return _bm25(match.weights, counts.reshape(match.by_word.shape).take(numbers, axis=1), rows["length"], usual)
+
+
+def _like_the_leaders(index: Index, parts: Numbers) -> Floats:
+    """The first pass's best share a subject, which finds entries that use none of the query's words."""
+    vectors = index.vectors.rows[parts]
+    if len(parts) < 3 * _LEADERS:  # too few for the leaders to be a selection
+        return np.zeros(len(parts), np.float32)
+    likeness: Floats = np.vecdot(vectors, unit(vectors[:_LEADERS].mean(axis=0) - vectors.mean(axis=0)))
+    return likeness
+
+
+def _neighbour_features(match: Match, numbers: Numbers, rows: Rows) -> Features:
+    """An answer rarely repeats the question, so the words that it lacks are looked for in the turns around it."""
+    own = match.by_word.take(numbers, axis=1)
+    nearby = own
+    for neighbour, share in (("before", 0.8), ("second_before", 0.7), ("after", 0.5), ("second_after", 0.5)):
+        nearby = np.maximum(nearby, share * match.by_word.take(rows[neighbour], axis=1))
+    asked = group_max(match.cells, match.found.strength * match.found.asked, match.by_word.size)
+    just_asked = asked.reshape(match.by_word.shape).take(rows["before"], axis=1)
+    return {
+        "words_nearby": match.weights @ nearby,
+        "words_just_asked": match.weights @ np.maximum(just_asked - own, 0),
+        "words_before": match.words[rows["before"]],
+        "meaning_second_before": match.meaning[rows["second_before"]],
+        "meaning_after": match.meaning[rows["after"]],
+    }
+
+
+def _session_features(index: Index, match: Match, sessions: Numbers) -> Features:
+    rows, lengths, found = index.entries, index.session_lengths.rows, match.found
+    exact = found.strength == 1
+    cells = found.word[exact] * len(lengths) + rows["session"][index.entry_of_part.rows[found.part[exact]]]
+    counts = np.bincount(cells, minlength=len(match.weights) * len(lengths)).reshape(-1, len(lengths))
+    weights = weigh(match.importance, (counts > 0).sum(axis=1), len(lengths))
+    # An assistant's long replies touch on everything, so a session's subject is taken from the other side.
+    meaning = group_max(rows["session"], match.meaning[:-1] * ~rows["assistant"], len(lengths))
+    return {
+        "session_words": _bm25(weights, counts.take(sessions, axis=1), lengths[sessions], lengths.sum() / len(lengths)),
+        "session_meaning": meaning[sessions],
+    }
+
+
+def _bm25(weights: Floats, counts: Numbers, lengths: Floats, usual_length: float) -> Floats:
+    scores: Floats = weights @ (counts / (counts + 0.3 + lengths * (0.9 / (usual_length or 1))))
+    return scores
