@@ -68,7 +68,10 @@ def _read(text: str, span: Span, kind: Kind, utterance: Utterance, names: tuple[
         return _statement(Validity(text), span, "procedure", read_procedure_slot(text, utterance.speaker), names)
     parsed = parse(text)
     slot = read_slot(text, parsed, utterance.speaker, names)
-    return _statement(read_validity(text, utterance.at, kind, parsed), span, kind, slot, names)
+    validity = read_validity(text, utterance.at, kind, parsed)
+    if kind == "event" and validity.valid_to:  # an event never runs out, so this is a state
+        kind = "fact"
+    return _statement(validity, span, kind, slot, names)
 
 
 def _statement(validity: Validity, span: Span, kind: Kind, slot: Slot, names: tuple[str, ...]) -> Statement:

@@ -6,17 +6,8 @@ from wellkept.facts.extraction.clauses import LONGEST_CLAUSE
 from wellkept.language.sentences import Span, sentences
 
 # Assistants write at length and seldom conclude. A search for plain strings rejects most messages in microseconds.
-_CUES = (
-    "ecided",
-    "ecision",
-    "inal recommendation",
-    "inal Recommendation",
-    "FINAL ",
-    " with ",
-    "greed",
-    "ettled",
-    "chosen",
-)
+_LABEL_CUES = ("final recommendation", "final decision", "decision:", "decision*")
+_SPOKEN_CUES = ("decided", "agreed", "settled on", "chosen", "go with", "going with", "proceed with")
 _LONGEST_DISCUSSION = 1500
 """In a longer message "we have decided" is usually part of a draft for the user, so only a label counts."""
 
@@ -26,8 +17,9 @@ _LABELLED = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _SPOKEN = re.compile(
-    r"(?:(?:ok|okay|so|great|agreed|alright|in the end|in conclusion|after [^,]{1,80}|based on [^,]{1,80})[,:]? )?"
-    r"(?:we|the team)(?:(?:['’]ve| have| has)?(?: all| finally)? (?:decided|agreed|settled(?= on)|chosen)(?: on| to| that)?"
+    r"(?:(?:ok|okay|so|great|agreed|alright|in the end|in conclusion|(?:after|based on) [^,]{1,80})[,:]? )?"
+    r"(?:we|the team)"
+    r"(?:(?:['’]ve| have| has)?(?: all| finally)? (?:decided|agreed|settled(?= on)|chosen)(?: on| to| that)?"
     r"|(?:['’]ll| will) (?:go|proceed) with|(?:['’]re| are| is) going with) (?P<value>.+)",
     re.IGNORECASE,
 )

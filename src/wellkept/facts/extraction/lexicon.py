@@ -77,17 +77,16 @@ PEOPLE = FAMILY_NAMES | _words(
 )
 
 _REGULAR_VERBS = _words(
-    "check clean click retag rerun run reset scan unplug upload lock drain freeze publish "
-    " close copy create enter fill hit install log merge mix pour press pull push restart rinse "
-    "save select submit tag test verify wait wash "
     "accept add address adopt adore agree allow apply approve arrive ask attend avoid bank belong bill book call "
-    "cancel change charge close coach collect commute complete contact contain cook cover cycle decide delete "
-    "deliver depend deploy dislike drop email employ end enjoy expire finish fix follow graduate handle hate head "
-    "hire host include invoice join launch learn like listen live look love maintain manage marry mentor migrate "
-    "move need open order organise organize own pick plan play practice practise prefer provide raise receive "
-    "relocate remind remove rename renew rent replace report require reside retire return review sail schedule serve "
-    "ship sign smoke start stay stop store study supervise supply support switch talk text train travel try turn "
-    "update upgrade use visit volunteer walk want watch work"
+    "cancel change charge check clean click close coach collect commute complete contact contain cook copy cover "
+    "create cycle decide delete deliver depend deploy dislike drain drop email employ end enjoy enter expire fill "
+    "finish fix follow freeze graduate handle hate head hire hit host include install invoice join launch learn like "
+    "listen live lock log look love maintain manage marry mentor merge migrate mix move need open order organise "
+    "organize own pick plan play pour practice practise prefer press provide publish pull push raise receive relocate "
+    "remind remove rename renew rent replace report require rerun reset reside restart retire return review rinse "
+    "sail save scan schedule select serve ship sign smoke start stay stop store study submit supervise supply support "
+    "switch tag talk test text train travel try turn unplug update upgrade upload use verify visit volunteer wait "
+    "walk want wash watch work"
 )
 _IRREGULAR_VERBS = (
     "become became, begin began begun, break broke broken, bring brought, build built, buy bought, "

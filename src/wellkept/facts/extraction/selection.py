@@ -29,24 +29,36 @@ _ENGLISH = (
 
 def select(text: str, clauses: Sequence[Clause], network: Network) -> list[tuple[int, Kind]]:
     """Return the position and kind of each clause worth keeping, in order."""
-    written = [text[start:end] for start, end, _ in clauses]
-    verdicts: list[Verdict] = []
-    for first in range(0, len(written), _BATCH):
-        verdicts += network.judge(written[first : first + _BATCH])
     pasted = len(text) > PASTED_LENGTH
     kept: list[tuple[int, Kind]] = []
-    hopeful = [(worth, position, kind) for position, (worth, kind) in enumerate(verdicts) if worth > _BAR_FOR_STEPS]
-    for worth, position, kind in sorted(hopeful, reverse=True):
-        clause, steps = written[position], clauses[position].steps
-        if worth <= (_BAR_FOR_STEPS if steps else _BAR_BESIDE_A_BETTER_CLAUSE if kept else _BAR):
-            continue
-        if pasted and not steps and (worth <= _BAR_IN_PASTED_TEXT or not lexicon.is_personal(clause)):
-            continue
-        if (steps or not is_code(clause)) and is_english(clause, network.vocabulary):
+    for worth, position, kind in _best_first(text, clauses, network):
+        start, end, steps = clauses[position]
+        clause = text[start:end]
+        if not steps:
+            bar = _BAR_IN_PASTED_TEXT if pasted else _BAR_BESIDE_A_BETTER_CLAUSE if kept else _BAR
+            if worth <= bar or is_code(clause) or (pasted and not lexicon.is_personal(clause)):
+                continue
+        if is_english(clause, network.vocabulary):
             kept.append((position, "procedure" if steps else kind))
             if len(kept) == MOST_STATEMENTS:
                 break
     return sorted(kept)
+
+
+def _best_first(text: str, clauses: Sequence[Clause], network: Network) -> list[tuple[float, int, Kind]]:
+    """The worth, position and kind of each clause that stands any chance."""
+    positions, written = [], []
+    for position, (start, end, _) in enumerate(clauses):
+        clause = text[start:end]
+        # Neither a lone "Wow!" among other sentences nor a question that leaves out the speaker needs the network.
+        if (" " in clause or len(clauses) == 1) and (clause[-1] != "?" or lexicon.is_personal(clause)):
+            positions.append(position)
+            written.append(clause)
+    verdicts: list[Verdict] = []
+    for first in range(0, len(written), _BATCH):
+        verdicts += network.judge(written[first : first + _BATCH])
+    ranked = zip(positions, verdicts, strict=True)
+    return sorted([(worth, at, kind) for at, (worth, kind) in ranked if worth > _BAR_FOR_STEPS], reverse=True)
 
 
 def is_english(clause: str, vocabulary: Container[str]) -> bool:

@@ -55,8 +55,10 @@ _RELATION = re.compile(r"(?:(?:an?|the) )?(?:(?:big|huge|new) )?(?P<word>[a-z-]+
 _CALLED = re.compile(r"^(?:called|named) ")
 _AGE = re.compile(r"\d{1,3}(?: years? old)?")
 _VALUE_END = re.compile(
-    r"[;!?]|\.(?:\s|$)| [-–—] |—|, (?=(?:but|so|and (?:I|it|we)|not?|which|I|it|we|s?he|they|please|thanks|though)\b)"
-    r"| (?:and (?:wants|has|is|was|likes|works|lives|I|we|it)|because|but|instead|rather than|from now on|going forward|these days|any ?more|since|until|as of|starting)\b"
+    r"[;!?]|\.(?:\s|$)| [-–—] |—"
+    r"|, (?=(?:but|so|and (?:I|it|we)|not?|which|I|it|we|s?he|they|please|thanks|though)\b)"
+    r"| (?:and (?:wants|has|is|was|likes|works|lives|I|we|it)|because|but|instead|rather than"
+    r"|from now on|going forward|these days|any ?more|since|until|as of|starting)\b"
 )
 _CHANGE_BEFORE = re.compile(r"^(?:(?:now|currently|actually|still|also|really|just|officially) )+")
 _CHANGE_ENDINGS = ("now", "too", "as well", "again", "nowadays", "currently", "lately", "please", "today", "yesterday")

@@ -28,6 +28,7 @@ _DATE_AS_VALUE = re.compile(r"\b(?:deadline|due|birthday|born|anniversary|expire
 _RELATIVE = re.compile(r"\b(?:last|next|this|ago|back|yesterday|today|tonight|tomorrow|days?|weeks?|months?|years?)\b")
 _WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 _RUN_OF_DAYS = re.compile(r"\d\w{0,3}(?: to |[-–])\d\w{0,3} ")
+_WHEREABOUTS = re.compile(r"(?:away|off|out|abroad|closed|on (?:\w+ )?(?:leave|holiday|vacation|call|sabbatical))\b")
 _RANGE_LINK = re.compile(r" ?(?:to|-|–) ?")
 
 
@@ -37,7 +38,7 @@ def read_validity(text: str, at: datetime, kind: Kind, parsed: Parse | None) -> 
     if not periods:
         return Validity(text)
     happens = (kind == "event" or _tells_what_happened(parsed)) and not _DATE_AS_VALUE.search(text)
-    lasts = kind != "event" and not (parsed and parsed.verb == "is" and parsed.negated)  # "it isn't until June"
+    lasts = _is_a_state(kind, parsed)
     valid_from = valid_to = None
     relative = []
     for role, period in _with_roles(text, periods, at):
@@ -59,6 +60,13 @@ def _tells_what_happened(parsed: Parse | None) -> bool:
     if parsed is None or parsed.verb == "was":
         return parsed is not None and lexicon.is_past(parsed.rest.partition(" ")[0])
     return parsed.past
+
+
+def _is_a_state(kind: Kind, parsed: Parse | None) -> bool:
+    """Whether an end date would end the statement. "It isn't until June" has none, but "I'm away until June" has."""
+    if parsed is None or parsed.verb != "is":
+        return kind != "event"
+    return not parsed.negated and (kind != "event" or _WHEREABOUTS.match(parsed.rest) is not None)
 
 
 def _with_roles(text: str, periods: list[Period], at: datetime) -> list[tuple[str | None, Period]]:
