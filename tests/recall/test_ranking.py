@@ -203,7 +203,7 @@ def test_results_do_not_depend_on_how_entries_were_batched():
 
 
 def test_empty_indexes_and_entries_without_words_are_searched_without_error():
-    assert found([], "budget") == found(["", "?!", "the"], "budget") == []
+    assert found([], "budget") == found(["", "?!", "the", " " * 900], "budget") == []
 
 
 class Narrow:

@@ -37,7 +37,7 @@ def parts(text: str) -> list[Span]:
                 spans[-1] = spans[-1][0], end
             else:
                 spans.append((start, end))
-    return spans
+    return spans or [(0, 0)]  # white space alone is still one part, so every text has a vector
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[Span]:

@@ -20,13 +20,11 @@ _DATES_READ = 24
 
 def match_features(index: Index, match: Match, numbers: Numbers, rows: Rows, parts: Numbers) -> Features:
     """Features that say how well a candidate matches, whose scale differs from one query to the next."""
-    words, meaning = match.words[numbers], match.meaning[numbers]
     return {
-        "words": words,
+        "words": match.words[numbers],
         "exact_words": _exact_words(index, match, numbers, rows),
-        "meaning": meaning,
+        "meaning": match.meaning[numbers],
         "like_the_leaders": _like_the_leaders(index, parts),
-        "alone_match": rows["alone"] * (words + meaning),
         **_neighbour_features(match, numbers, rows),
         **_session_features(index, match, rows["session"]),
     }
@@ -50,7 +48,6 @@ def prior_features(question: Question, match: Match, numbers: Numbers, rows: Row
         "alone": rows["alone"],
         "novelty": rows["novelty"],
         "echo": rows["echo"],
-        "first_person": rows["first_person"],
         "second_person": rows["second_person"],
         "ends_asking": rows["ends_asking"],
     }
@@ -85,7 +82,8 @@ def _like_the_leaders(index: Index, parts: Numbers) -> Floats:
     vectors = index.vectors.rows[parts]
     if len(parts) < 3 * _LEADERS:  # too few for the leaders to be a selection
         return np.zeros(len(parts), np.float32)
-    likeness: Floats = np.vecdot(vectors, unit(vectors[:_LEADERS].mean(axis=0) - vectors.mean(axis=0)))
+    leaders_less_all = (np.arange(len(parts)) < _LEADERS) / _LEADERS - 1 / len(parts)
+    likeness: Floats = np.vecdot(vectors, unit(np.einsum("c,cd->d", leaders_less_all.astype(np.float32), vectors)))
     return likeness
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wellkept.language.words import has_spelling
-from wellkept.models.embedder import embed, unit
+from wellkept.models.embedder import Vectors, embed, unit
 from wellkept.recall.columns import Floats, Mask, Numbers, group_max
 from wellkept.recall.index import Index
 from wellkept.recall.question import Question
@@ -14,6 +14,8 @@ from wellkept.recall.vocabulary import Occurrences
 QUERY_WORDS = 24
 """A longer query is searched by this many of its words."""
 _NAME_WEIGHT = 0.1
+_ONE_QUESTION = 8
+_FADING, _FAINTEST = 0.75, 0.15
 _WEEK = 7 * 86400
 
 
@@ -52,7 +54,8 @@ def match(index: Index, question: Question, allowed: Mask | None) -> Match:
     spellings = _searched(index, question)
     vectors = embed(index.embedder, [question.text, *spellings.values()])
     directions = unit(vectors)
-    spelt = np.array([has_spelling(word) for word in spellings.values()], np.bool_)
+    names = {stem: word for stem, word in spellings.items() if word in index.speakers_called}
+    spelt = np.array([has_spelling(word) and stem not in names for stem, word in spellings.items()], np.bool_)
     found = index.vocabulary.find(list(spellings), spelt, directions[1:])
     # Row by row, because BLAS would share one large product among threads, and wait for them on a busy machine.
     cosines = index.vocabulary.beyond_chance(np.vecdot(index.vectors.rows, directions[0])) * bool(spellings)
@@ -60,10 +63,7 @@ def match(index: Index, question: Question, allowed: Mask | None) -> Match:
         found, cosines = found.where(allowed[entry_of[found.part]]), cosines * allowed[entry_of]
 
     in_parts = _table(found.word * len(entry_of) + found.part, found.strength, len(spellings), len(entry_of))
-    names = {stem: word for stem, word in spellings.items() if word in index.speakers_called}
-    # A static vector is longer the more its word says. People are mostly named in greetings, which say nothing of them.
-    importance = (np.vecdot(vectors[1:], vectors[1:]) + 1e-6) ** 0.35
-    importance[[stem in names for stem in spellings]] *= _NAME_WEIGHT
+    importance = _importance(vectors[1:], [stem in names for stem in spellings])
     weights = weigh(importance, in_parts.sum(axis=1), len(entry_of))
     words = np.einsum("w,wp->p", weights, in_parts)
     cells = found.word * size + entry_of[found.part]
@@ -76,7 +76,7 @@ def match(index: Index, question: Question, allowed: Mask | None) -> Match:
         words=group_max(entry_of, words, size),
         meaning=group_max(entry_of, cosines, size),
         by_part=words + cosines,
-        literal=_literal(index, [stem for stem in spellings if stem in question.literals]),
+        literal=_literal(index, question, list(spellings)),
         named=_named(index, names),
         only_names=bool(names) and question.is_only_about(names),
         timely=_timely(index, question),
@@ -102,6 +102,22 @@ def _searched(index: Index, question: Question) -> dict[str, str]:
     return {stem: word for stem, word in spellings.items() if stem in kept}
 
 
+def _importance(vectors: Vectors, is_name: list[bool]) -> Floats:
+    """How much each word of the query says, given the embedder's vectors for them before they are scaled."""
+    # A static vector is longer the more its word says.
+    importance: Floats = (np.vecdot(vectors, vectors) + 1e-6) ** 0.35
+    # Speakers are mostly named in greetings, which say nothing of them.
+    importance[is_name] *= _NAME_WEIGHT
+    return importance * _emphasis(len(importance))
+
+
+def _emphasis(words: int) -> Floats:
+    """More words than one question has are several turns, and the last turn is the one being asked."""
+    distances = np.arange(words - 1, -1, -1, dtype=np.float32)
+    emphasis: Floats = np.maximum(_FADING ** np.maximum(distances + 1 - _ONE_QUESTION, 0), _FAINTEST)
+    return emphasis
+
+
 def _table(cells: Numbers, values: Floats, rows: int, columns: int) -> Floats:
     return group_max(cells, values, rows * columns).reshape(rows, columns)
 
@@ -111,10 +127,11 @@ def _holders(index: Index, stem: str) -> Numbers:
     return holders
 
 
-def _literal(index: Index, literals: list[str]) -> Floats:
+def _literal(index: Index, question: Question, searched: list[str]) -> Floats:
     shares = np.zeros(len(index), np.float32)
-    for stem in literals:
-        shares[_holders(index, stem)] += 1 / len(literals)
+    places = [place for place, stem in enumerate(searched) if stem in question.literals]
+    for place in places:
+        shares[_holders(index, searched[place])] += _emphasis(len(searched))[place] / len(places)
     return shares
 
 

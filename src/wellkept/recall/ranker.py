@@ -32,12 +32,13 @@ class Hit:
     score: float
 
 
-def search(index: Index, question: Question, allowed: Mask | None = None) -> list[Hit]:
+def search(index: Index, question: Question, allowed: Mask | None = None, limit: int | None = None) -> list[Hit]:
     """Return the entries that bear on `question`, best first. `allowed` has a flag for each entry."""
     candidates = gather(index, question, allowed)
     if candidates is None:
         return []
     order, scores = rank(candidates, _fitted(candidates.names))
+    order, scores = order[:limit], scores[:limit]
     spans = map(index.spans.__getitem__, candidates.parts[order].tolist())
     return list(map(Hit, candidates.numbers[order].tolist(), spans, scores.tolist()))
 

@@ -4,34 +4,47 @@ import math
 
 import numpy as np
 
-from wellkept.recall.columns import Floats, Numbers, Rows
+from wellkept.recall.columns import Floats, Mask, Numbers, Rows
 from wellkept.recall.features import Features
 from wellkept.recall.matching import Match
 from wellkept.recall.question import Question
 
 _ENOUGH_WORDS = 3
-_RELATED = 0.2
-_PER_TENFOLD = 0.04
+_RELATED = 0.18
+_RELATED_AMONG_MANY = 0.32
+_PER_TENFOLD = 0.1
 _IN_CONVERSATION = 0.1
-_OF_THEM_OR_THEN = 0.05
+_SHARE_OF_BEST = 0.25
+_OF_THEM_OR_THEN = 0.04
 _ASKED_FOR = 0.6
+"""The strength of an entry that is just what was asked for: by its identifier, or by its time or speaker alone."""
 
 
 def relevance(question: Question, match: Match, features: Features, numbers: Numbers, rows: Rows) -> Floats:
     """Return how strongly each candidate bears on the question, from 0 to 1, and 0 where it does not."""
-    # No entry holds most of a long query, so holding as much as its few weightiest words counts as holding it all.
-    enough = np.sort(match.weights)[-_ENOUGH_WORDS:].sum() or 1
-    words = np.minimum(np.maximum(features["words"], features["words_nearby"]) / enough, 1)
-    strength: Floats = np.maximum((words + features["meaning"]) / 2, _ASKED_FOR * match.literal[numbers])
-    then = features["said_then"] | features["tells_of_then"]
+    strength = _strength(match, features, numbers)
+    then, theirs = features["said_then"] | features["tells_of_then"], features["named"] > 0
     if question.only_time:
         return np.where(then, np.maximum(strength, _ASKED_FOR), strength * (features["words"] > 0.9))
     if match.only_names:
-        strength = np.maximum(strength, _ASKED_FOR * (features["named"] > 0))
+        strength = np.maximum(strength, _ASKED_FOR * theirs)
+    needed = np.where(then | theirs, _OF_THEM_OR_THEN, _needed(float(strength.max()), rows["alone"], len(match.words)))
+    return np.where(strength >= needed, strength, 0)
+
+
+def _strength(match: Match, features: Features, numbers: Numbers) -> Floats:
+    # No entry holds most of a long query, so holding as much as its few weightiest words counts as holding it all.
+    enough = np.sort(match.weights)[-_ENOUGH_WORDS:].sum() or 1
+    words = np.minimum(features["words_nearby"] / enough, 1)
+    both = np.minimum((words + features["meaning"]) / 2, 1)
+    strength: Floats = np.maximum(both, _ASKED_FOR * match.literal[numbers])
+    return strength
+
+
+def _needed(best: float, alone: Mask, entries: int) -> Floats:
     # The more entries there are, the better the best of them matches by chance.
-    on_topic = strength.max() >= _RELATED + _PER_TENFOLD * max(math.log10(len(match.words) / 30), 0)
+    on_topic = min(_RELATED + _PER_TENFOLD * max(math.log10(entries / 30), 0), _RELATED_AMONG_MANY)
+    if best < on_topic:
+        return np.full(len(alone), np.inf)
     # Once something is on topic, the turns of a conversation need less, since they lean on each other.
-    needed = np.where(rows["alone"], _RELATED, _IN_CONVERSATION) if on_topic else np.inf
-    pointed_at = then | (features["named"] > 0)
-    relevant = (strength >= needed) | (pointed_at & (strength >= _OF_THEM_OR_THEN))
-    return np.where(relevant, np.minimum(strength, 1), 0)
+    return np.where(alone, _RELATED, max(_IN_CONVERSATION, _SHARE_OF_BEST * best))

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wellkept.language.kinds import kinds
 from wellkept.language.words import STOP_WORDS, has_spelling, stems
@@ -127,7 +126,8 @@ class Vocabulary:
 
     def _match_members(self, matches: list[dict[int, float]], vectors: Vectors) -> None:
         cosines = self.beyond_chance(_cosines(vectors, self._kinds.rows))
-        for word, kind in np.argwhere(cosines > _NAMES_A_KIND).tolist():
+        for cell in np.flatnonzero(cosines > _NAMES_A_KIND).tolist():
+            word, kind = divmod(cell, len(self._kinds))
             match, strength = matches[word], _MEMBER_STRENGTH * float(cosines[word, kind])
             match.update({term: strength for term in self._members[kind] if match.get(term, 0) < strength})
 
@@ -155,9 +155,12 @@ class Vocabulary:
         return unit(embed(self._embedder, words)) if words else np.empty((0, 0), np.float32)
 
 
-def _cosines(few: Vectors, many: Vectors) -> NDArray[np.float32]:
+def _cosines(few: Vectors, many: Vectors) -> Vectors:
     """Multiply in blocks too small for BLAS to share among threads, which on a busy machine costs milliseconds."""
     rows = max(min(2**18 // few.size, 128), 8)
     whole = len(many) - len(many) % rows
-    blocks = few @ many[:whole].reshape(-1, rows, many.shape[1]).mT
-    return np.concatenate([*blocks, few @ many[whole:].T], axis=1)
+    products = np.empty((len(few), len(many)), np.float32)
+    blocks = many[:whole].reshape(-1, rows, many.shape[1])
+    np.matmul(few, blocks.mT, out=products[:, :whole].reshape(len(few), -1, rows).swapaxes(0, 1))
+    products[:, whole:] = few @ many[whole:].T
+    return products
