@@ -14,13 +14,13 @@ from wellkept.facts.extraction.network import KINDS, WINDOW, Floats, windows
 
 Weights: TypeAlias = dict[str, Floats]
 
-WIDTH = 32
-FILTERS = 96
-EPOCHS = 12
+WIDTH = 24
+FILTERS = 64
+EPOCHS = 16
 BATCH = 64
-RATE = 0.004
+RATE = 0.01
 DECAY = 0.1
-WORD_DROPOUT = 0.1
+WORD_DROPOUT = 0.15
 VECTOR_DROPOUT = 0.2
 FILTER_DROPOUT = 0.3
 KIND_WEIGHT = 0.5

@@ -32,7 +32,7 @@ from wellkept.models.embedder import StaticEmbedder, unit
 from wellkept.records import Kind
 
 FOLDS = 5
-VOCABULARY = 10_000
+VOCABULARY = 14_000
 MEMORA_SHARE = 0.6
 """How many Memora messages an epoch draws for each scenario line. They are templated, and would swamp the rest."""
 LEANING = 0.0

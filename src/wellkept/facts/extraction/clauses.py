@@ -129,7 +129,8 @@ def _narrated_procedures(text: str, spans: list[Span]) -> list[Span]:
     """Find "First… Then… Finally…", in one sentence or several."""
     if "irst" not in text:
         return []
-    procedures, at = [], 0
+    procedures: list[Span] = []
+    at = 0
     while at < len(spans):
         start, end = spans[at]
         last = at

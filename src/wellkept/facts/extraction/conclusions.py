@@ -12,7 +12,7 @@ _LONGEST_DISCUSSION = 1500
 """In a longer message "we have decided" is usually part of a draft for the user, so only a label counts."""
 
 _LABELLED = re.compile(
-    r"(?:(?:(?:my|our|the|the team's) )?final (?P<label>recommendation|decision)(?:\**:| is\b:?)|(?:team )?decision\**:)"
+    r"(?:(?:(?:my|our|the|the team's) )?final (?P<label>recommendation|decision)(?:\**:| is\b:?)|decision\**:)"
     r"[*\s]*(?P<value>.*)",
     re.IGNORECASE | re.DOTALL,
 )

@@ -90,11 +90,12 @@ _REGULAR_VERBS = _words(
 )
 _IRREGULAR_VERBS = (
     "become became, begin began begun, break broke broken, bring brought, build built, buy bought, "
-    "choose chose chosen, come came, cost, cut, do did done, drink drank, drive drove driven, eat ate eaten, find found, "
-    "fly flew flown, get got gotten, give gave given, go went gone, grow grew grown, have had, hold held, keep kept, "
-    "know knew known, lead led, leave left, lose lost, make made, meet met, pay paid, put, quit quit, read, ride rode, "
-    "run ran, say said, see saw seen, sell sold, send sent, set, sing sang, sit sat, speak spoke, spend spent, "
-    "swim swam, take took taken, teach taught, tell told, think thought, wear wore, win won, write wrote written"
+    "choose chose chosen, come came, cost, cut, do did done, drink drank, drive drove driven, eat ate eaten, "
+    "find found, fly flew flown, get got gotten, give gave given, go went gone, grow grew grown, have had, hold held, "
+    "keep kept, know knew known, lead led, leave left, lose lost, make made, meet met, pay paid, put, quit quit, "
+    "read, ride rode, run ran, say said, see saw seen, sell sold, send sent, set, sing sang, sit sat, speak spoke, "
+    "spend spent, swim swam, take took taken, teach taught, tell told, think thought, wear wore, win won, "
+    "write wrote written"
 )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Container, Sequence
 from wellkept.facts.extraction import lexicon
 from wellkept.facts.extraction.clauses import Clause, is_code
 from wellkept.facts.extraction.network import Network, Verdict
+from wellkept.facts.extraction.pronouns import resolve_pronoun
 from wellkept.records import Kind
 
 PASTED_LENGTH = 1500
@@ -50,6 +51,8 @@ def _best_first(text: str, clauses: Sequence[Clause], network: Network) -> list[
     positions, written = [], []
     for position, (start, end, _) in enumerate(clauses):
         clause = text[start:end]
+        if position and clause.startswith(("He", "She")):  # worth little until it is known who is meant
+            clause = resolve_pronoun(text, clauses, position, network.vocabulary)
         # Neither a lone "Wow!" among other sentences nor a question that leaves out the speaker needs the network.
         if (" " in clause or len(clauses) == 1) and (clause[-1] != "?" or lexicon.is_personal(clause)):
             positions.append(position)
