@@ -97,7 +97,7 @@ class Store:
     def run_jobs(self, *, vault: str | None = None, timeout: float | None = None) -> JobReport:
         """Work and wait until no job is pending or the spending cap is reached, and return how they stand then.
 
-        After `timeout` seconds, no further call to the model is begun or waited for.
+        After `timeout` seconds, it begins no further call to the model.
         """
         return self._transport.run(jobs.RunJobs(vault=vault, timeout=timeout))
 

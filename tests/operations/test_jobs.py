@@ -123,6 +123,17 @@ def test_closing_hangs_up_and_the_next_process_picks_the_job_up(url):
         assert texts(store.vault("ana").facts()) == [BEES]
 
 
+def test_closing_under_a_caller_who_waits_tells_the_caller_and_keeps_the_job(tmp_path):
+    model = StandIn(echo).hold()
+    with ThreadPoolExecutor() as pool, model.open(tmp_path / "memory.db") as store:
+        say(store.vault("ana"), BEES)
+        working = pool.submit(store.run_jobs)
+        model.wait_for_a_call()
+    assert isinstance(working.exception(), wellkept.Unavailable)
+    with wellkept.open(tmp_path / "memory.db") as store:
+        assert problems(store.jobs()) == [("pending", "interrupted")]
+
+
 def test_a_model_that_never_answers_times_out():
     with StandIn(echo).hold().open(":memory:", timeout=0.01, attempts=2) as store:
         say(store.vault("ana"), BEES)

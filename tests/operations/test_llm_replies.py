@@ -1,12 +1,16 @@
 """What becomes of a model's reply."""
 
 import json
-from datetime import date
+from datetime import UTC, date, datetime
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.stand_in import StandIn, claim, facts
 from tests.talk import say, texts
+from wellkept.facts.llm import by_model
+from wellkept.facts.statements import Utterance
 
 OBOE = "Farid plays the oboe"
 
@@ -128,6 +132,19 @@ def test_a_claim_without_evidence_is_rejected_and_reported(said, claimed, reason
 def test_a_claim_that_its_quote_bears_out_is_kept_as_written(said, claimed):
     found, _ = extract(facts(claimed), said)
     assert texts(found) == [claimed["text"]]
+
+
+_WORDS = "I my not if Ana she bees keep until 31 February 9999 yesterday , . ? \n 北京 ß İ $1,200 and recommend"
+_SPEECH = st.lists(st.sampled_from(_WORDS.split(" ")), min_size=1, max_size=12).map(" ".join)
+
+
+@given(_SPEECH, _SPEECH, _SPEECH, st.sampled_from(["user", "assistant"]))
+def test_whatever_is_claimed_the_quote_of_a_kept_claim_was_said(before, quote, text, role):
+    heard = Utterance(f"{before} {quote}", role, "Ana", datetime(2026, 3, 12, tzinfo=UTC))
+    findings = by_model(lambda _: facts(claim(text, quote), claim(quote, kind="decision"), "bees"), [heard])
+    assert len(findings.statements) + len(findings.rejections) == 3
+    for _, statement in findings.statements:
+        assert "".join(heard.text[slice(*statement.span)].split()) in "".join(quote.split()) + "bees"
 
 
 def test_one_bad_claim_does_not_cost_the_good_ones():

@@ -21,7 +21,7 @@ def without_ids(vault):
 def told(url):
     """A vault in which the built-in extractor has missed a change."""
     with wellkept.open(url) as store:
-        store.vault("ana").remember(OLD, at="2026-03-02")
+        store.vault("ana").remember(OLD, kind="fact", at="2026-03-02")
     with StandIn(facts()).open(url) as store:
         say(store.vault("ana"), "Hello", session="mon", at="2026-06-01")
         say(store.vault("ana"), SAID, session="fri", at="2026-06-05")

@@ -65,6 +65,8 @@ class Worker:
         self.meter.close()
         if self._thread.is_alive():
             self._thread.join()
+        with self._turn:  # a caller who was working a job must give it back before the database closes
+            pass
 
     def _work_until_closed(self) -> None:
         while True:
