@@ -86,8 +86,11 @@ def test_a_closed_store_raises_rather_than_finding_nothing(store, vault):
 def test_reading_creates_no_vault_and_writing_does(store, vault):
     assert (vault.recall("bees").items, list(vault.facts()), vault.profile().text) == ((), [], "")
     assert store.vaults() == []
+    with pytest.raises(wellkept.NotFound):
+        vault.info()
     vault.remember("Ana keeps bees")
     (info,) = store.vaults()
+    assert vault.info() == info
     assert (info.name, info.owner, info.episodes, info.claims) == ("ana", "ana", 1, 1)
     assert info.last_write > info.created_at
 

@@ -17,6 +17,7 @@ from wellkept.records import (
     Run,
     Source,
     Summary,
+    VaultInfo,
     When,
 )
 from wellkept.transports import Transport
@@ -234,6 +235,10 @@ class Vault:
         """Remove a run's claims, summaries and jobs without trace. The facts that it had replaced stand again."""
         return self._transport.run(runs.RollBack(vault=self.name, name=name))
 
+    def info(self) -> VaultInfo:
+        """Return this vault's settings, counts and last write. One that does not exist yet raises `NotFound`."""
+        return self._transport.run(vaults.DescribeVault(vault=self.name))
+
     def erase(self) -> Receipt:
         """Erase this vault, with its history. The same as `store.erase(vault=name)`."""
         return self._transport.run(vaults.EraseVault(vault=self.name))
@@ -270,6 +275,7 @@ class AsyncVault(Awaitables[Vault]):
     reextract = awaitable(Vault.reextract)
     runs = awaitable(Vault.runs)
     rollback = awaitable(Vault.rollback)
+    info = awaitable(Vault.info)
     erase = awaitable(Vault.erase)
     export = awaitable(Vault.export)
     import_records = awaitable(Vault.import_records)

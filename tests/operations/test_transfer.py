@@ -43,3 +43,8 @@ def test_a_damaged_export_is_refused_whole(file_store):
         with pytest.raises(wellkept.InvalidInput, match=cause):
             file_store.vault("copy").import_records(records)
     assert [info.name for info in file_store.vaults()] == ["ana"]
+
+
+def test_an_empty_vault_travels_with_its_settings(store):
+    store.vault("copy").import_records(store.create_vault("u1", owner="Ana", timezone="Europe/Lisbon").export())
+    assert (store.vault("copy").info().owner, store.vault("copy").info().timezone) == ("Ana", "Europe/Lisbon")

@@ -36,12 +36,12 @@ def existing_vault(ctx: typer.Context, name: str) -> Iterator["wellkept.Vault"]:
 
 
 def find_vault(store: "wellkept.Store", name: str) -> wellkept.VaultInfo:
-    vaults = {vault.name: vault for vault in store.vaults()}
-    if name not in vaults:
-        near = near_names(name, vaults)
+    try:
+        return store.vault(name).info()
+    except NotFound:
+        near = near_names(name, (vault.name for vault in store.vaults()))
         hint = f"Near names: {', '.join(map(repr, near))}." if near else "To list them, run: wellkept vaults"
-        raise NotFound(f"There is no vault {name!r} in {store.info().location}. {hint}")
-    return vaults[name]
+        raise NotFound(f"There is no vault {name!r} in {store.info().location}. {hint}") from None
 
 
 def near_names(name: str, names: Iterable[str]) -> list[str]:

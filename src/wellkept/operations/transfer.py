@@ -16,6 +16,7 @@ from wellkept.operations.fields import MessageText, Metadata, Name, TimeZone
 from wellkept.recall.mirror import Mirror
 from wellkept.records import Imported, Kind
 from wellkept.storage.rows import Action, Authority, Claim, Episode, Role, VaultSettings
+from wellkept.storage.vaults import create_vault, find_vault
 from wellkept.storage.writer import Writer
 
 Id = Annotated[StrictStr, Field(pattern=r"^[a-z]{20}$")]
@@ -76,8 +77,10 @@ class Export(VaultOperation[list[dict[str, Any]]]):
     role = "read"
 
     def run(self, backend: Backend) -> list[dict[str, Any]]:
+        if find_vault(backend.database, self.vault) is None:
+            return []
         with backend.mirror(self.vault) as mirror:
-            return list(_records(mirror)) if mirror.revision else []
+            return list(_records(mirror))
 
 
 class ImportRecords(VaultOperation[Imported]):
@@ -96,6 +99,8 @@ class ImportRecords(VaultOperation[Imported]):
             if not writer.ids_since(planned_at).isdisjoint([it.id for it in episodes] + [it.id for it in claims]):
                 raise Conflict("Another process is importing the same records. Repeat this import when it has ended.")
 
+        if self.records and not (episodes or claims):  # a vault that holds nothing yet still has its settings
+            create_vault(backend.database, entry.settings)
         episodes, claims = entry.commit(episodes, claims, check=none_arrived_meanwhile)
         given = sum(record.type != "vault" for record in self.records)
         return Imported(len(episodes), len(claims), repeated=given - len(episodes) - len(claims))

@@ -4,15 +4,14 @@ from typing import Annotated
 
 from pydantic import Field, StrictBool
 
-from wellkept.errors import Conflict
+from wellkept.errors import Conflict, NotFound
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import Operation, VaultOperation
 from wellkept.operations.fields import Name, TimeZone
 from wellkept.records import Receipt, StoreInfo, VaultInfo
 from wellkept.storage.migrations import FORMAT
 from wellkept.storage.rows import VaultSettings, new_id
-from wellkept.storage.vaults import describe_vaults, destroy_vault
-from wellkept.storage.writer import write_to
+from wellkept.storage.vaults import create_vault, describe_vaults, destroy_vault
 
 _OUT_OF_REACH = (
     "backups and exports",
@@ -32,9 +31,8 @@ class CreateVault(VaultOperation[None]):
 
     def run(self, backend: Backend) -> None:
         settings = VaultSettings(self.vault, self.owner or self.vault, self.aliases, self.shared, self.timezone)
-        with write_to(backend.database, settings) as writer:
-            if writer.vault.settings != settings:
-                raise Conflict(f"The vault {self.vault!r} already exists, with other settings. Choose another name.")
+        if create_vault(backend.database, settings).settings != settings:
+            raise Conflict(f"The vault {self.vault!r} already exists, with other settings. Choose another name.")
 
 
 class ListVaults(Operation[list[VaultInfo]]):
@@ -42,6 +40,15 @@ class ListVaults(Operation[list[VaultInfo]]):
 
     def run(self, backend: Backend) -> list[VaultInfo]:
         return describe_vaults(backend.database)
+
+
+class DescribeVault(VaultOperation[VaultInfo]):
+    role = "read"
+
+    def run(self, backend: Backend) -> VaultInfo:
+        if not (found := describe_vaults(backend.database, self.vault)):
+            raise NotFound(f"There is no vault {self.vault!r}.")
+        return found[0]
 
 
 class DescribeStore(Operation[StoreInfo]):

@@ -54,6 +54,12 @@ def vault_with_id(connection: Connection, vault_id: int, *, lock: bool = False) 
     return _decode(row) if row else None
 
 
+def create_vault(database: Database, settings: VaultSettings) -> StoredVault:
+    """Return the vault of this name, which is created with `settings` unless it exists."""
+    with database.writing() as connection:
+        return lock_vault(database, connection, settings)
+
+
 def lock_vault(database: Database, connection: Connection, settings: VaultSettings) -> StoredVault:
     """Lock the vault of this name for the rest of the transaction, creating it with `settings` if need be."""
     name_hash = keyed_hash(database.name_key, settings.name)
@@ -66,9 +72,11 @@ def lock_vault(database: Database, connection: Connection, settings: VaultSettin
     return vault
 
 
-def describe_vaults(database: Database) -> list[VaultInfo]:
+def describe_vaults(database: Database, name: str | None = None) -> list[VaultInfo]:
+    """Return every vault, in order of name, or only the one of this name."""
+    query = _COUNTED if name is None else _COUNTED.where(vaults.c.name_hash == keyed_hash(database.name_key, name))
     with database.reading() as connection:
-        rows = connection.execute(_COUNTED).all()
+        rows = connection.execute(query).all()
     described = (
         VaultInfo(
             **asdict(_decode(row).settings),
