@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wellkept.facts.comparison.reading import NUMBER, Reading
+from wellkept.facts.comparison.reading import NAME, NUMBER, Reading
 from wellkept.facts.comparison.shelf import Candidate, Entry
+from wellkept.language.words import fold
 from wellkept.models.embedder import Vectors
 
 _CROSSED_TERMS = 8
@@ -57,18 +58,34 @@ def _alignment(reading: Reading, kept: Vectors, best: Vectors) -> Vectors:
 def _circumstances(candidate: Candidate, entry: Entry) -> list[float]:
     earlier, later = candidate.entry.reading, entry.reading
     same_author = candidate.entry.author == entry.author
+    old, new = candidate.entry.statement, entry.statement
+    # "Piet has a van" and Piet's own "I sold the van" are about one person.
+    same_person = _names_speaker(later, candidate.entry) or _names_speaker(earlier, entry)
     return [
         same_author,
+        same_person,
+        bool(old.subject and new.subject) and old.subject == new.subject,
+        bool(old.subject and new.subject) and old.subject != new.subject,
+        bool(old.attribute) and old.attribute == new.attribute,
+        bool(old.attribute) and old.attribute == new.attribute and old.subject == new.subject,
+        bool(old.value) and old.value == new.value,
         earlier.personal,
         later.personal,
-        not same_author and earlier.personal,
-        not same_author and later.personal,
+        not (same_author or same_person) and earlier.personal,
+        not (same_author or same_person) and later.personal,
         candidate.affinity,
         candidate.lead,
         min(candidate.rarity, 3),
         math.log(min(candidate.crowd, 300)),
         math.log(min(entry.turn - candidate.entry.turn, 100)),
     ]
+
+
+def _names_speaker(reading: Reading, other: Entry) -> bool:
+    if not other.reading.personal:
+        return False
+    name = fold(other.author).partition(" ")[0]
+    return any(word.folded.removesuffix("'s") == name for word in reading.words if word.roles & NAME)
 
 
 def _overlap(earlier: Reading, later: Reading, shared: list[str]) -> list[float]:

@@ -183,7 +183,10 @@ def _amount(number: str) -> str:
 def _is_foreign(words: list[Word], folded: list[str]) -> bool:
     if vocabulary.FOREIGN_WORDS.isdisjoint(folded):
         return False
-    foreign = sum(word.folded in vocabulary.FOREIGN_WORDS and not word.roles & NAME for word in words)
+    # A capital within the sentence marks a name, as in "Los Angeles".
+    foreign = sum(
+        word.folded in vocabulary.FOREIGN_WORDS for word in words if word is words[0] or not word.roles & NAME
+    )
     return foreign > 0 and foreign >= sum(word in vocabulary.FUNCTION_WORDS for word in folded)
 
 

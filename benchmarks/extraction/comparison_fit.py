@@ -1,0 +1,111 @@
+"""Fits the comparison's classifier to labelled pairs."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+
+from benchmarks.extraction.comparison_pairs import Pair
+from wellkept.facts.comparison.model import Model, Reader
+from wellkept.models.embedder import Vectors
+
+_NETWORKS = 4
+_HIDDEN = 48
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """What one reader sees, which pairs it learns from, and what it learns to tell."""
+
+    view: Callable[[Pair], tuple[list[int], Vectors]]
+    teaches: Callable[[Pair], bool]
+    answer: Callable[[Pair], int]
+    buckets: int
+    vector_scale: float
+    strength: float
+
+
+def _close(pair: Pair) -> bool:
+    return pair.same_thread or pair.outcome > 0 or not pair.from_scenario
+
+
+LESSONS = {
+    "earlier": Lesson(lambda p: (p.earlier.phrases, p.earlier.vector), _close, lambda p: p.outcome, 8191, 3, 0.1),
+    "later": Lesson(lambda p: (p.later.phrases, p.later.vector), _close, lambda p: p.outcome, 16381, 3, 0.3),
+    "wording": Lesson(
+        lambda p: (p.evidence.wording, p.evidence.shared_meaning), _close, lambda p: p.outcome, 16381, 4, 0.2
+    ),
+    "topic": Lesson(
+        lambda p: (p.evidence.crossings, p.earlier.vector * p.later.vector),
+        lambda p: p.from_scenario,
+        lambda p: p.outcome > 0,
+        32749,
+        10,
+        0.1,
+    ),
+}
+
+
+def fit(folds: Sequence[Sequence[Pair]]) -> Model:
+    """Fit the readers to everything, and the network to what readers say of folds that they have not seen.
+
+    Otherwise the network would trust the readers as far as they deserve on their own training text.
+    """
+    pairs = list(chain.from_iterable(folds))
+    fold_of = np.repeat(np.arange(len(folds)), [len(fold) for fold in folds])
+    readers, columns = {}, [np.array([pair.evidence.measures for pair in pairs])]
+    for name, lesson in LESSONS.items():
+        readers[name], scores = _fit_reader(lesson, pairs, fold_of)
+        columns.append(scores)
+    return Model(**readers, **_fit_network(np.hstack(columns), np.array([pair.outcome for pair in pairs])))
+
+
+def _fit_reader(lesson: Lesson, pairs: list[Pair], fold_of: np.ndarray) -> tuple[Reader, Vectors]:
+    hashes, vectors = zip(*map(lesson.view, pairs), strict=True)
+    counts, dense = _counts(hashes, lesson.buckets), np.array(vectors)
+    # A scenario is in several vaults, and teaches once.
+    taught = list({tuple(hashes[row]): row for row, pair in enumerate(pairs) if lesson.teaches(pair)}.values())
+    inputs = sparse.hstack((counts[taught], dense[taught] * lesson.vector_scale), format="csr")
+    answers = np.array([lesson.answer(pairs[row]) for row in taught])
+
+    def fit_to(rows: np.ndarray) -> Reader:
+        regression = LogisticRegression(C=lesson.strength, max_iter=200, tol=1e-3).fit(inputs[rows], answers[rows])
+        weights = regression.coef_.T.astype(np.float32)
+        # Coarse steps cost no accuracy, and let the file compress.
+        return Reader(np.round(weights[: lesson.buckets] * 64) / 64, weights[lesson.buckets :] * lesson.vector_scale)
+
+    scores = []
+    for fold in np.unique(fold_of):
+        reader = fit_to(fold_of[taught] != fold)
+        scores.append(counts[fold_of == fold] @ reader.table + dense[fold_of == fold] @ reader.projection)
+    return fit_to(np.arange(len(taught))), np.vstack(scores)
+
+
+def _counts(hashes: Sequence[list[int]], buckets: int) -> sparse.csr_array:
+    columns = np.fromiter(chain.from_iterable(hashes), np.int64) % buckets
+    starts = np.cumsum([0, *map(len, hashes)])
+    return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(hashes), buckets))
+
+
+def _fit_network(inputs: Vectors, outcomes: np.ndarray) -> dict[str, Vectors]:
+    """Fit a few small networks, and lay them side by side as one that averages their logits."""
+    mean, spread = inputs.mean(axis=0), inputs.std(axis=0) + 0.1
+    scaled = (inputs - mean) / spread
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is the regulariser
+        networks = [
+            MLPClassifier((_HIDDEN,), alpha=0.05, batch_size=256, max_iter=8, random_state=seed).fit(scaled, outcomes)
+            for seed in range(_NETWORKS)
+        ]
+    hidden = np.hstack([network.coefs_[0] for network in networks]) / spread[:, None]
+    return {
+        "hidden": hidden,
+        "hidden_bias": np.concatenate([network.intercepts_[0] for network in networks]) - mean @ hidden,
+        "output": np.vstack([network.coefs_[1] for network in networks]) / _NETWORKS,
+        "output_bias": np.mean([network.intercepts_[1] for network in networks], axis=0),
+    }

@@ -1,0 +1,144 @@
+"""Train the classifier that decides how a statement bears on an earlier one, or measure it on held-out text.
+
+python -m benchmarks.extraction.train_comparison [--memora FILE] [--validate]
+"""
+
+import argparse
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from benchmarks.extraction.comparison_fit import fit
+from benchmarks.extraction.comparison_pairs import Pair, labelled_pairs
+from benchmarks.extraction.comparison_plain import plain_scenarios
+from benchmarks.extraction.comparison_vaults import Message, Vault, crowded, memora_vaults, scenario_vault
+from benchmarks.extraction.scenarios import read_scenarios
+from wellkept.facts.comparison import Relation, Standing
+from wellkept.facts.comparison.model import WEIGHTS, Model
+
+FOLDS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Fold:
+    """Some scenario files and some Memora personas."""
+
+    extracted: list[Vault]
+    as_written: list[Vault]
+    plain: list[list[Vault]]
+    """For each attribute, its scenarios."""
+    memora: list[Vault]
+
+
+def read_folds(memora: Path | None) -> list[Fold]:
+    scenarios = [scenario for scenario in read_scenarios() if len(scenario.lines) > 1]
+    extracted = _deal([scenario_vault(scenario) for scenario in scenarios])
+    as_written = _deal([scenario_vault(scenario, as_written=True) for scenario in scenarios])
+    histories = _deal(list(memora_vaults(memora, ("monthly", "quarterly"))) if memora else [])
+    plain = [[scenario_vault(one, as_written=True) for one in several] for several in plain_scenarios(rounds=5)]
+    return list(map(Fold, extracted, as_written, [plain[fold::FOLDS] for fold in range(FOLDS)], histories))
+
+
+def _deal(vaults: list[Vault]) -> list[list[Vault]]:
+    groups = sorted({vault.group for vault in vaults})
+    return [[vault for vault in vaults if vault.group in groups[fold::FOLDS]] for fold in range(FOLDS)]
+
+
+def training_pairs(fold: Fold) -> list[Pair]:
+    """Show each scenario alone, and among others, because a real vault holds hundreds of unrelated statements."""
+    rng = random.Random(0)
+    vaults = [
+        *fold.extracted,
+        *fold.as_written,
+        *crowded(fold.as_written, 2, rng),
+        *crowded(fold.extracted, 8, rng),
+        *crowded(fold.as_written, 40, rng),
+        *crowded(fold.extracted, 150, rng),
+        *fold.memora,
+        *chain.from_iterable(fold.plain),
+    ]
+    for size in (3, 12, 40, 120) * 10:
+        # One scenario for each attribute, since two would contradict each other.
+        vaults += crowded([rng.choice(several) for several in fold.plain], size, rng)
+    return [pair for vault in vaults for pair in labelled_pairs(vault)]
+
+
+def marks(vault: Vault, model: Model) -> Iterator[tuple[str, bool]]:
+    """Fold the vault as the timeline does, and mark what became of each message that yielded a statement."""
+    current, disputed = _fold(vault, model)
+    former = {old for new in vault.messages if new.link in ("replaces", "ends") for old in new.targets}
+    contested = {side for new in vault.messages if new.link == "disputes" for side in (new, *new.targets)}
+    for message in vault.messages:
+        if message.link == "restates":  # it shares the fate of what it repeats
+            former |= {message} if former.intersection(message.targets) else set()
+    for message in vault.messages:
+        if message in former:
+            yield "former retired", bool(message.statements) and message not in current
+        elif message in contested:
+            yield "disputes shown", message in disputed
+        elif message.worth_keeping and message.statements and message.link != "ends":
+            yield "wrongly retired", message not in current
+
+
+def _fold(vault: Vault, model: Model) -> tuple[set[Message], set[Message]]:
+    standing = Standing(model)
+    sources: dict[int, list[Message]] = {}
+    disputed: set[int] = set()
+    said = ((message, statement) for message in vault.messages for statement in message.statements)
+    for key, (message, statement) in enumerate(said):
+        sources[key] = [message]
+        for old, relation in standing.meet(key, statement, message.author):
+            if relation is Relation.RESTATES:
+                sources[old] += sources.pop(key, ())
+                standing.discard(key)
+            elif relation is Relation.CONFLICTS and sources[old][0].author != message.author:
+                disputed |= {old, key}
+            else:
+                for gone in (old, key) if relation is Relation.ENDS else (old,):
+                    sources.pop(gone, None)
+                    standing.discard(gone)
+    current = {message for messages in sources.values() for message in messages}
+    return current, {message for key in disputed for message in sources.get(key, ())}
+
+
+def validate(folds: Sequence[Fold], pairs: Sequence[list[Pair]]) -> None:
+    figures = defaultdict(list)
+    for held, fold in enumerate(folds):
+        model = fit([*pairs[:held], *pairs[held + 1 :]])
+        for setting, vaults in settings(fold).items():
+            for figure, mark in (mark for vault in vaults for mark in marks(vault, model)):
+                figures[setting, figure].append(mark)
+    for (setting, figure), found in sorted(figures.items()):
+        print(f"{100 * sum(found) / len(found):5.1f}  n={len(found):<6} {setting}: {figure}")
+
+
+def settings(fold: Fold) -> dict[str, list[Vault]]:
+    rng = random.Random(1)
+    return {
+        "alone": fold.extracted,
+        "pairs": [v for v in fold.as_written if v.group.startswith("pairs")],
+        "as written": fold.as_written,
+        "3 to a vault": list(crowded(fold.extracted, 3, rng)),
+        "100 to a vault": list(crowded(fold.extracted, 100, rng)),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--memora", type=Path, help="Memora's histories, as xz-compressed JSON lines")
+    parser.add_argument("--validate", action="store_true", help="cross-validate, and write nothing")
+    arguments = parser.parse_args()
+    folds = read_folds(arguments.memora)
+    pairs = [training_pairs(fold) for fold in folds]
+    if arguments.validate:
+        validate(folds, pairs)
+    else:
+        fit(pairs).save(WEIGHTS)
+        print(f"Fitted to {sum(map(len, pairs))} pairs; wrote {WEIGHTS.stat().st_size // 1000} KB to {WEIGHTS.name}")
+
+
+if __name__ == "__main__":
+    main()
