@@ -37,6 +37,8 @@ def day(*parts):
         ("I've worked at Acme since March", ("Ana", "works at", "Acme")),
         ("I used to live in Rome, but now I live in Oslo.", ("Ana", "lives in", "Oslo")),
         ("Deliver to Lille from now on", ("Ana", "deliver to", "Lille")),
+        ("I moved to Oslo last week", ("Ana", "lives in", "Oslo")),
+        ("Casimir wants invoices by email", ("Casimir", "wants", "invoices by email")),
         ("Noor speaks Dutch", ("Noor", "speaks", "Dutch")),
         ("Gwil rides a tandem", ("Gwil", "rides", "a tandem")),
         ("Invoice 70414 is not paid", ("Invoice 70414", "is not", "paid")),

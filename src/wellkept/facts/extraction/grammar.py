@@ -140,9 +140,11 @@ def _verb_start(words: list[str], written: list[str], first: int) -> int | None:
         if word in AUXILIARIES or word == "never" or (word, following) == ("no", "longer"):
             return at
         # "The weekly reports are late": a word that could be a noun yields to a sure verb just after it.
-        if _looks_finite(word, before) and following not in AUXILIARIES and following not in lexicon.PRESENT_VERBS:
+        after_name = written[at - 1][0].isupper()
+        yields = following in AUXILIARIES or (following in lexicon.PRESENT_VERBS and not after_name)
+        if _looks_finite(word, before) and not yields:
             return at
-        if guess is None and _could_be_a_verb(word, following, after_name=written[at - 1][0].isupper()):
+        if guess is None and _could_be_a_verb(word, following, after_name=after_name):
             guess = at
     elliptical = words[first] in BASE_VERBS or words[first] in lexicon.ONGOING_VERBS or lexicon.is_past(words[first])
     return first if elliptical else guess

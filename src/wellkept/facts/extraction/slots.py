@@ -63,6 +63,11 @@ _VALUE_END = re.compile(
 _CHANGE_BEFORE = re.compile(r"^(?:(?:now|currently|actually|still|also|really|just|officially) )+")
 _CHANGE_ENDINGS = ("now", "too", "as well", "again", "nowadays", "currently", "lately", "please", "today", "yesterday")
 _CHANGE_AFTER = re.compile(rf"(?:^|,? )(?:{'|'.join(_CHANGE_ENDINGS)})$")
+_WHEN = re.compile(
+    r" (?<!\bto )(?<!\bfor )(?:(?:last|next|this) \w+|(?:a few|\w+) \w+ ago"
+    r"|in \d{4}|(?:on|in) (?:the )?(?:\d\w{0,3} (?:of )?)?"
+    rf"(?i:{'|'.join(sorted(lexicon.CALENDAR))})(?: \d\w{{0,3}})?)$"
+)
 _CHANGE_OF_VALUE = re.compile(r"(?:(?:up|down) )?(?:from \S+(?: \S+){0,3} )?to (?P<value>.+)")
 _CHANGE_VERBS = frozenset(("changed", "increased", "decreased", "rose", "dropped", "went", "gone", "grew", "fell"))
 _LASTING = frozenset(("live", "work", "own", "manage", "lead", "like", "love", "hate", "teach"))
@@ -169,6 +174,8 @@ def _is_person(phrase: str) -> bool:
 def _doing(parsed: Parse, value: str, speaker: str) -> tuple[str | None, str, str]:
     """Read a clause whose verb is not "to be"."""
     attribute = _verb_phrase(parsed)
+    if (parsed.past or attribute == "starts") and (when := _WHEN.search(value)):
+        value = value[: when.start()]  # it is the statement's date, and no part of where someone moved to
     link, _, rest = value.partition(" ")
     if link == "from" and (change := _CHANGE_OF_VALUE.fullmatch(value)):
         link, rest = "to", change["value"]
