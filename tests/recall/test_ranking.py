@@ -78,6 +78,10 @@ def test_an_identifier_beats_its_lookalikes_whoever_said_it():
     assert found([*lookalikes, reply], "how did I fix ERR-5521?")[0] == reply.text
 
 
+def test_a_number_does_not_find_other_numbers():
+    assert found(["Ticket 5521 is open", "Call 555-0134"], "5521") == ["Ticket 5521 is open"]
+
+
 @pytest.mark.parametrize("query", ["", "*", "what is the", "quantum chromodynamics", "how tall is Mount Everest?"])
 def test_an_unrelated_query_finds_nothing(query):
     assert found(NOTES, query) == []

@@ -71,10 +71,11 @@ def _first_pass(index: Index, question: Question, matched: Match) -> Floats:
 
 def _best(scores: Floats, allowed: Mask | None) -> Numbers:
     """The numbers of the best entries, best first, and of equals the latest first."""
-    numbers = np.arange(len(scores)) if allowed is None else allowed.nonzero()[0]
-    keys = -(scores[numbers] + 1e-12 * numbers)
-    best = keys.argpartition(CANDIDATES)[:CANDIDATES] if len(keys) > CANDIDATES else np.arange(len(keys))
-    chosen: Numbers = numbers[best[keys[best].argsort()]]
+    eligible = scores if allowed is None else scores[allowed]
+    cut = max(len(eligible) - CANDIDATES, 0)
+    good = scores >= np.partition(eligible, cut)[cut]
+    numbers = (good if allowed is None else good & allowed).nonzero()[0][::-1]
+    chosen: Numbers = numbers[np.argsort(-scores[numbers], kind="stable")[:CANDIDATES]]
     return chosen
 
 

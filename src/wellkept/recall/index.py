@@ -111,7 +111,9 @@ class Index:
         self.vectors.extend(np.concatenate([entry.vectors for entry, _ in read]))
         numbers = np.arange(first, len(self))
         self.entry_of_part.extend(numbers.repeat(self.entries["parts"][first:]))
-        self._join_sessions(numbers)
+        self._link(numbers)
+        self.session_lengths.extend(np.zeros(self._session_count - len(self.session_lengths)))
+        np.add.at(self.session_lengths.rows, self.entries["session"][first:], self.entries["length"][first:])
 
     def _enter(self, entry: Entry, runs: list[_Run]) -> tuple[Any, ...]:
         """Post an entry's words, and return its row of `_FIELDS`."""
@@ -135,16 +137,15 @@ class Index:
         session.size, session.last, session.second_last = session.size + 1, number, session.last
         return row
 
-    def _join_sessions(self, numbers: Numbers) -> None:
+    def _link(self, numbers: Numbers) -> None:
         """Link new entries to the ones they follow, and note how closely each echoes the one before."""
         rows, vectors = self.entries, self.vectors.rows
-        for backward, forward in (("second_before", "second_after"), ("before", "after")):
-            followers = numbers[rows[backward][numbers] != NONE]
-            rows[forward][rows[backward][followers]] = followers
+        for backward, forward in (("before", "after"), ("second_before", "second_after")):
+            linked = numbers[rows[backward][numbers] != NONE]
+            rows[forward][rows[backward][linked]] = linked
+        followers = numbers[rows["before"][numbers] != NONE]
         own, previous = rows["first_part"][followers], rows["first_part"][rows["before"][followers]]
         rows["echo"][followers] = self.vocabulary.beyond_chance(np.vecdot(vectors[own], vectors[previous]))
-        self.session_lengths.extend(np.zeros(self._session_count - len(self.session_lengths)))
-        np.add.at(self.session_lengths.rows, rows["session"][numbers], rows["length"][numbers])
 
     def _session(self, key: Hashable | None) -> _Session:
         session = self._sessions.get(key)

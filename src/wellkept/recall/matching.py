@@ -57,8 +57,7 @@ def match(index: Index, question: Question, allowed: Mask | None) -> Match:
     names = {stem: word for stem, word in spellings.items() if word in index.speakers_called}
     spelt = np.array([has_spelling(word) and stem not in names for stem, word in spellings.items()], np.bool_)
     found = index.vocabulary.find(list(spellings), spelt, directions[1:])
-    # Row by row, because BLAS would share one large product among threads, and wait for them on a busy machine.
-    cosines = index.vocabulary.beyond_chance(np.vecdot(index.vectors.rows, directions[0])) * bool(spellings)
+    cosines = _cosines(index, question, directions[0])
     if allowed is not None:
         found, cosines = found.where(allowed[entry_of[found.part]]), cosines * allowed[entry_of]
 
@@ -100,6 +99,13 @@ def _searched(index: Index, question: Question) -> dict[str, str]:
     rarest = sorted(latest_first, key=lambda stem: index.vocabulary.count(stem) or np.inf)
     kept = {*rarest[: QUERY_WORDS - last], *question.stems[-last:]}
     return {stem: word for stem, word in spellings.items() if stem in kept}
+
+
+def _cosines(index: Index, question: Question, direction: Vectors) -> Floats:
+    if not any(word[0].isalpha() for word in question.words):  # to an embedder, all numbers look alike
+        return np.zeros(len(index.vectors), np.float32)
+    # Row by row, because BLAS would share one large product among threads, and wait for them on a busy machine.
+    return index.vocabulary.beyond_chance(np.vecdot(index.vectors.rows, direction))
 
 
 def _importance(vectors: Vectors, is_name: list[bool]) -> Floats:

@@ -100,8 +100,7 @@ class Vocabulary:
 
     def beyond_chance(self, cosines: Floats) -> Floats:
         """Rescale the embedder's cosines so that unrelated texts score about 0."""
-        chance = self._chance or 0.0
-        return (cosines - chance) / (1 - chance)
+        return (cosines - self._chance) / (1 - self._chance) if self._chance else cosines
 
     def find(self, query_stems: Sequence[str], spelt: Mask, vectors: Vectors) -> Occurrences:
         """Find each stem and, for those `spelt` in letters, the words near its unit vector or of its kind."""
