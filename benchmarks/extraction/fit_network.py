@@ -135,7 +135,7 @@ def _score_gradient(scores: Floats, batch: Sequence[Example]) -> Floats:
 
 
 def _dropout(chance: np.random.Generator, share: float, *shape: int) -> Floats:
-    return (chance.random(shape, np.float32) >= share) / np.float32(1 - share)
+    return (chance.random(shape, np.float32) >= share).astype(np.float32) / np.float32(1 - share)
 
 
 class _Adam:

@@ -35,7 +35,7 @@ FOLDS = 5
 VOCABULARY = 14_000
 MEMORA_SHARE = 0.6
 """How many Memora messages an epoch draws for each scenario line. They are templated, and would swamp the rest."""
-LEANING = 0.0
+LEANING = 0.15
 """Added to the worth of every clause: a lost claim costs more than a kept remark."""
 
 _MEMORA_KINDS: dict[str, Kind] = {
@@ -52,7 +52,7 @@ class Message:
     worth: bool
     kind: Kind | None
     source: str
-    """ "scenario", "sentences", or the period of a Memora history."""
+    """Either "scenario", "sentences", or the period of a Memora history."""
     group: str
     """The file or persona. A fold holds out whole groups."""
 

@@ -56,7 +56,7 @@ def read_validity(text: str, at: datetime, kind: Kind, parsed: Parse | None) -> 
 
 
 def _tells_what_happened(parsed: Parse | None) -> bool:
-    """ "It was sold in May" dates a change, but "it was cheaper in May" does not."""
+    """The date in "it was sold in May" is that of a change, unlike the one in "it was cheaper in May"."""
     if parsed is None or parsed.verb == "was":
         return parsed is not None and lexicon.is_past(parsed.rest.partition(" ")[0])
     return parsed.past
