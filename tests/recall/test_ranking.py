@@ -43,7 +43,7 @@ def indexed(entries, embedder=STATIC):
 
 
 def hits(index, query, allowed=None):
-    return search(index, understand(query, NOW), None if allowed is None else np.array(allowed))
+    return list(search(index, understand(query, NOW), None if allowed is None else np.array(allowed)))
 
 
 def found(entries, query, allowed=None, embedder=STATIC):

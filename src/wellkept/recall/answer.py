@@ -24,7 +24,8 @@ def answer(
         return Recall(new_id(), "", ())
     question = understand(query, now)
     asked = frozenset(question.stems)
-    hits = takewhile(lambda hit: hit.score >= min_score, search(view.mirror.index(), question, view.allowed()))
+    hits = search(view.mirror.index(), question, view.allowed(), wanted=2 * limit)  # several hits can be one fact
+    hits = takewhile(lambda hit: hit.score >= min_score, hits)
     ranked = list(islice(distinct(with_related(view, query, asked, findings(view, question, hits))), limit))
 
     pinned = [Finding.of_fact(v, 0.0) for v in view.timeline.pinned if v.stands(view.moment) and view.shows_fact(v)]

@@ -32,13 +32,13 @@ class Candidates:
     """From 0 to 1, and 0 for a candidate that does not bear on the question."""
 
 
-def gather(index: Index, question: Question, allowed: Mask | None) -> Candidates | None:
+def gather(index: Index, question: Question, allowed: Mask | None, count: int = CANDIDATES) -> Candidates | None:
     """Return the likeliest of the `allowed` entries, or None if there is nothing to search or to search for."""
     if not len(index) or not (question.stems or question.periods) or (allowed is not None and not allowed.any()):
         return None
     matched = match(index, question, allowed)
     scores = _first_pass(index, question, matched)
-    numbers = _best(scores, allowed)
+    numbers = _best(scores, allowed, count)
     rows = index.entries.take(numbers)
     parts = _best_parts(matched.by_part, rows)
     matches = match_features(index, matched, numbers, rows, parts)
@@ -69,13 +69,13 @@ def _first_pass(index: Index, question: Question, matched: Match) -> Floats:
     return scores
 
 
-def _best(scores: Floats, allowed: Mask | None) -> Numbers:
+def _best(scores: Floats, allowed: Mask | None, count: int) -> Numbers:
     """The numbers of the best entries, best first, and of equals the latest first."""
     eligible = scores if allowed is None else scores[allowed]
-    cut = max(len(eligible) - CANDIDATES, 0)
+    cut = max(len(eligible) - count, 0)
     good = scores >= np.partition(eligible, cut)[cut]
     numbers = (good if allowed is None else good & allowed).nonzero()[0][::-1]
-    chosen: Numbers = numbers[np.argsort(-scores[numbers], kind="stable")[:CANDIDATES]]
+    chosen: Numbers = numbers[np.argsort(-scores[numbers], kind="stable")[:count]]
     return chosen
 
 

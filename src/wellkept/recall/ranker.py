@@ -2,6 +2,7 @@
 
 import functools
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from wellkept.language.sentences import Span
 from wellkept.recall.columns import Floats, Mask, Numbers
-from wellkept.recall.gather import Candidates, gather
+from wellkept.recall.gather import CANDIDATES, Candidates, gather
 from wellkept.recall.index import Index
 from wellkept.recall.question import Question
 
@@ -32,15 +33,17 @@ class Hit:
     score: float
 
 
-def search(index: Index, question: Question, allowed: Mask | None = None, limit: int | None = None) -> list[Hit]:
-    """Return the entries that bear on `question`, best first. `allowed` has a flag for each entry."""
-    candidates = gather(index, question, allowed)
+def search(index: Index, question: Question, allowed: Mask | None = None, wanted: int = 0) -> Iterator[Hit]:
+    """Yield the entries that bear on `question`, best first. `allowed` has a flag for each entry.
+
+    The usual number of candidates is ranked, or as many as are `wanted` if that is more.
+    """
+    candidates = gather(index, question, allowed, max(CANDIDATES, wanted))
     if candidates is None:
-        return []
+        return iter(())
     order, scores = rank(candidates, _fitted(candidates.names))
-    order, scores = order[:limit], scores[:limit]
     spans = map(index.spans.__getitem__, candidates.parts[order].tolist())
-    return list(map(Hit, candidates.numbers[order].tolist(), spans, scores.tolist()))
+    return map(Hit, candidates.numbers[order].tolist(), spans, scores.tolist())
 
 
 def rank(candidates: Candidates, weights: Floats) -> tuple[Numbers, Floats]:
