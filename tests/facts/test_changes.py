@@ -30,6 +30,8 @@ def test_the_newer_value_is_served_and_the_older_can_be_asked_for(vault):
     assert "200K" not in april.text
     assert "2026-06" not in april.text
 
+    assert texts(vault.recall("what was my budget in April?", now="2026-07-01")) == [old.text, new.text]
+
     first, second = vault.history(new.id)
     assert (first.version, first.replaced_by, first.valid_to) == (1, second.id, second.valid_from)
     assert (second.version, second.subject, second.attribute, second.value) == (2, "ana", "budget", "$200K")

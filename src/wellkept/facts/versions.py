@@ -114,12 +114,12 @@ class Version:
         return [other for other in self.history if other.ending and other.ending.successor is self]
 
     def sources(self, moment: Moment, first: Episode | None = None) -> tuple[Source, ...]:
-        """Where it was said, beginning with `first`, and then the words that ended it without replacing it."""
+        """Where it was said, and the words that ended it without replacing it. Those in `first` lead."""
         claims = [claim for claim in self.claims if moment.has_heard(claim.at) or claim.action is Action.CORRECT]
-        if first and len(claims) > 1:
-            claims.sort(key=lambda claim: claim.episode is not first)
         if (ending := self.ended(moment)) and not ending.successor:
             claims.append(ending.claim)
+        if first and len(claims) > 1:
+            claims.sort(key=lambda claim: claim.episode is not first)
         return tuple(source(claim.episode, claim.span) for claim in claims if claim.episode)
 
     def fact(self, moment: Moment) -> Fact:
@@ -148,6 +148,11 @@ class Version:
         """When it stopped or will stop being true, as far as is known."""
         retired = self.ending.at if self.ending and self.ending.status != "retracted" else None
         return min(filter(None, (self.valid_to, retired)), default=None)
+
+    def held_until(self, end: datetime) -> bool:
+        """Whether it was true in the last moment before `end`."""
+        until = self.last_valid()
+        return self.valid_from < end and (until is None or until >= end)
 
     def last_said(self) -> datetime:
         """The date of the latest claim that asserted, disputed or ended it."""

@@ -33,22 +33,31 @@ class Finding:
 
 
 def findings(view: View, question: Question, hits: Iterable[Hit]) -> Iterator[Finding]:
-    """Yield what each hit amounts to. What is outdated follows what replaced it, and a dispute shows both sides."""
-    asked, moment = frozenset(question.stems), view.moment
+    """Yield what each hit amounts to: the facts that say all that matched, or else the passage itself."""
+    asked = frozenset(question.stems)
     for hit in hits:
         episode = view.mirror.episodes[hit.number]
         versions = _matching_facts(view, asked, episode, hit.span)
         if not versions and view.filters.passages:
             yield Finding(episode, hit.span, hit.score)
         for version in versions:
-            latest = version.latest(moment)
-            if latest is not version and latest.stands(moment) and view.shows_fact(latest):
-                yield Finding.of_fact(latest, hit.score)
-            if version.status(moment) != "retracted" and (version.has_begun(moment) or not moment.as_of):
-                yield Finding(episode, hit.span, hit.score, version)
-            if latest.rivals and latest.stands(moment):
-                rivals = filter(view.shows_fact, latest.disputers(moment))
-                yield from (Finding.of_fact(rival, hit.score) for rival in rivals)
+            matched = Finding(episode, hit.span, hit.score, version)
+            for shown in _in_its_place(view, question, version):
+                yield matched if shown is version else Finding.of_fact(shown, hit.score)
+
+
+def _in_its_place(view: View, question: Question, version: Version) -> list[Version]:
+    """A fact, after what replaced it unless the question is about its own time, and with all sides of a dispute."""
+    moment = view.moment
+    latest = version.latest(moment)
+    is_shown = version.status(moment) != "retracted" and (version.has_begun(moment) or not moment.as_of)
+    own = [version] if is_shown else []
+    if (latest is version and not version.rivals) or not latest.stands(moment):
+        return own
+    others = [other for other in (latest, *latest.disputers(moment)) if other is not version and view.shows_fact(other)]
+    if latest is version or any(version.held_until(period.end) for period in question.periods):
+        return own + others
+    return others + own
 
 
 def distinct(found: Iterable[Finding]) -> Iterator[Finding]:

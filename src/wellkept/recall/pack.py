@@ -53,7 +53,8 @@ class _Packer:
             stands = version.stands(self._view.moment)
             has_a_story = version.number > 1 or bool(version.rivals)
             is_all_there_is = episode.role == "note" or not self._view.filters.passages
-            if is_all_there_is or (stands and (headline or has_a_story)):
+            ends_here = version.ending is not None and version.ending.claim.episode is episode
+            if is_all_there_is or ends_here or (stands and (headline or has_a_story)):
                 self.add_fact(finding)
             if is_all_there_is:
                 return
