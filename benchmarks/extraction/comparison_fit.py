@@ -15,7 +15,7 @@ from benchmarks.extraction.comparison_pairs import Pair
 from wellkept.facts.comparison.model import Model, Reader
 from wellkept.models.embedder import Vectors
 
-_NETWORKS = 4
+_NETWORKS = 3
 _HIDDEN = 48
 
 
@@ -41,13 +41,16 @@ LESSONS = {
     "wording": Lesson(
         lambda p: (p.evidence.wording, p.evidence.shared_meaning), _close, lambda p: p.outcome, 16381, 4, 0.2
     ),
+    "outline": Lesson(
+        lambda p: (p.evidence.outline, p.evidence.new_meaning), _close, lambda p: p.outcome, 16381, 6, 0.1
+    ),
     "topic": Lesson(
         lambda p: (p.evidence.crossings, p.earlier.vector * p.later.vector),
         lambda p: p.from_scenario,
         lambda p: p.outcome > 0,
         32749,
-        10,
-        0.1,
+        6,
+        0.3,
     ),
 }
 
@@ -71,7 +74,7 @@ def _fit_reader(lesson: Lesson, pairs: list[Pair], fold_of: np.ndarray) -> tuple
     counts, dense = _counts(hashes, lesson.buckets), np.array(vectors)
     # A scenario is in several vaults, and teaches once.
     taught = list({tuple(hashes[row]): row for row, pair in enumerate(pairs) if lesson.teaches(pair)}.values())
-    inputs = sparse.hstack((counts[taught], dense[taught] * lesson.vector_scale), format="csr")
+    inputs = sparse.hstack((counts[taught], dense[taught] * lesson.vector_scale), format="csr", dtype=np.float32)
     answers = np.array([lesson.answer(pairs[row]) for row in taught])
 
     def fit_to(rows: np.ndarray) -> Reader:
@@ -99,7 +102,7 @@ def _fit_network(inputs: Vectors, outcomes: np.ndarray) -> dict[str, Vectors]:
     scaled = (inputs - mean) / spread
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is the regulariser
         networks = [
-            MLPClassifier((_HIDDEN,), alpha=0.05, batch_size=256, max_iter=8, random_state=seed).fit(scaled, outcomes)
+            MLPClassifier((_HIDDEN,), alpha=0.2, batch_size=256, max_iter=10, random_state=seed).fit(scaled, outcomes)
             for seed in range(_NETWORKS)
         ]
     hidden = np.hstack([network.coefs_[0] for network in networks]) / spread[:, None]

@@ -6,16 +6,18 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from benchmarks.extraction.scenarios import Link, Scenario
 from wellkept.facts.extraction import describe, extract
 from wellkept.facts.statements import Statement, Utterance
+from wellkept.language.sentences import sentences
 from wellkept.language.words import stems, words
 
 _START = datetime(2026, 1, 5, 12, tzinfo=UTC)
-_MEMORA_SESSIONS = 900  # of the longest histories, which only repeat themselves after that
+_MEMORA_SESSIONS = 1100  # of the longest histories, which only repeat themselves after that
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,6 +31,7 @@ class Message:
     worth_keeping: bool = True
     focus: frozenset[str] = field(default_factory=frozenset)
     """Stems that name the item that it starts or ends, where the data says."""
+    starts: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +44,7 @@ class Vault:
 
 
 def scenario_vault(scenario: Scenario, *, as_written: bool = False) -> Vault:
-    """Pass a scenario through the extractor, or `as_written`, keep each line that is worth keeping whole."""
+    """Pass a scenario through the extractor, or `as_written`, keep its lines whole, and some of its junk too."""
     authors = list(dict.fromkeys(line.speaker for line in scenario.lines))
     thread = object()
     everything = " ".join(line.text for line in scenario.lines)
@@ -51,7 +54,8 @@ def scenario_vault(scenario: Scenario, *, as_written: bool = False) -> Vault:
         named = len(line.speaker) > 1 and line.speaker in everything
         author = line.speaker if named else f"speaker{authors.index(line.speaker)}"
         utterance = Utterance(line.text, "user", author, _START + timedelta(weeks=week))
-        statements = ([describe(utterance)] if line.kind else []) if as_written else extract(utterance)
+        kept = line.kind is not None or (week % 2 == 1 and not line.text.endswith("?"))
+        statements = ([describe(utterance)] if kept else []) if as_written else extract(utterance)
         targets = tuple(messages[target] for target in line.targets)
         messages.append(Message(author, tuple(statements), thread, line.link, targets, line.kind is not None))
     return Vault(scenario.file, tuple(messages))
@@ -74,6 +78,20 @@ def memora_vaults(path: Path, periods: Sequence[str]) -> Iterator[Vault]:
             if row["period"] in periods:
                 messages = tuple(_memora_messages(row["sessions"][:_MEMORA_SESSIONS]))
                 yield Vault(row["persona"], messages, fully_labelled=False)
+            if row["period"] == "monthly":
+                talk = tuple(islice(_small_talk(row["sessions"]), 1500))
+                for start in range(0, len(talk), 250):
+                    yield Vault(row["persona"], talk[start : start + 250], fully_labelled=False)
+
+
+def _small_talk(sessions: list[dict[str, Any]]) -> Iterator[Message]:
+    """Keep every sentence of idle chat, as a careless extractor would. They share words and change nothing."""
+    turns = (turn for session in sessions if session["operation"] is None for turn in session["conversation"])
+    for number, turn in enumerate(turns):
+        author = "friend" if number % 3 == 0 else "user"
+        for start, end in sentences(turn["message"]):
+            if not (text := turn["message"][start:end]).endswith("?"):
+                yield Message(author, (Statement(text, (start, end), "fact"),), object(), worth_keeping=False)
 
 
 def _memora_messages(sessions: list[dict[str, Any]]) -> Iterator[Message]:
@@ -92,9 +110,8 @@ def _memora_messages(sessions: list[dict[str, Any]]) -> Iterator[Message]:
             if not turn["share_memory"]:
                 yield Message("user", statements, object(), worth_keeping=False)
                 continue
-            message = Message(
-                "user", statements, _memora_thread(session), link if targets else None, targets, True, focus
-            )
+            thread = _memora_thread(session)
+            message = Message("user", statements, thread, link if targets else None, targets, True, focus, starts)
             if starts:
                 standing.setdefault(starts, []).append(message)
             yield message

@@ -39,7 +39,9 @@ def read_folds(memora: Path | None) -> list[Fold]:
     as_written = _deal([scenario_vault(scenario, as_written=True) for scenario in scenarios])
     histories = _deal(list(memora_vaults(memora, ("monthly", "quarterly"))) if memora else [])
     plain = [[scenario_vault(one, as_written=True) for one in several] for several in plain_scenarios(rounds=5)]
-    return list(map(Fold, extracted, as_written, [plain[fold::FOLDS] for fold in range(FOLDS)], histories))
+    # Every fold has every attribute: users do talk about these, so the network should trust what is known of them.
+    dealt = [[several[fold::FOLDS] for several in plain] for fold in range(FOLDS)]
+    return list(map(Fold, extracted, as_written, dealt, histories))
 
 
 def _deal(vaults: list[Vault]) -> list[list[Vault]]:
@@ -60,7 +62,7 @@ def training_pairs(fold: Fold) -> list[Pair]:
         *fold.memora,
         *chain.from_iterable(fold.plain),
     ]
-    for size in (3, 12, 40, 120) * 10:
+    for size in (2, 3, 10, 30, 100) * 2:
         # One scenario for each attribute, since two would contradict each other.
         vaults += crowded([rng.choice(several) for several in fold.plain], size, rng)
     return [pair for vault in vaults for pair in labelled_pairs(vault)]
@@ -81,6 +83,20 @@ def marks(vault: Vault, model: Model) -> Iterator[tuple[str, bool]]:
             yield "disputes shown", message in disputed
         elif message.worth_keeping and message.statements and message.link != "ends":
             yield "wrongly retired", message not in current
+
+
+def memora_marks(vault: Vault, model: Model) -> Iterator[tuple[str, bool]]:
+    """Mark Memora's to-dos and preferences, each of which may be the subject of several messages."""
+    current, _ = _fold(vault, model)
+    ended = {message.targets for message in vault.messages if message.link in ("replaces", "ends")}
+    for messages in ended:
+        yield "ended items retired", any(message.statements and message not in current for message in messages)
+    gone, standing = set(chain.from_iterable(ended)), defaultdict(set)
+    for message in vault.messages:
+        if message.starts and message.starts[0] != "calendar_event" and message not in gone:
+            standing[message.starts].add(message)
+    for messages_left in standing.values():
+        yield "standing items current", bool(messages_left & current)
 
 
 def _fold(vault: Vault, model: Model) -> tuple[set[Message], set[Message]]:
@@ -111,6 +127,8 @@ def validate(folds: Sequence[Fold], pairs: Sequence[list[Pair]]) -> None:
         for setting, vaults in settings(fold).items():
             for figure, mark in (mark for vault in vaults for mark in marks(vault, model)):
                 figures[setting, figure].append(mark)
+        for figure, mark in (mark for monthly in fold.memora[:1] for mark in memora_marks(monthly, model)):
+            figures["Memora", figure].append(mark)
     for (setting, figure), found in sorted(figures.items()):
         print(f"{100 * sum(found) / len(found):5.1f}  n={len(found):<6} {setting}: {figure}")
 

@@ -2,15 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from wellkept.facts.comparison.reading import NAME, NUMBER, Reading
+from wellkept.facts.comparison.reading import ANY, NAME, NUMBER, Reading
 from wellkept.facts.comparison.shelf import Candidate, Entry
 from wellkept.language.words import fold
 from wellkept.models.embedder import Vectors
 
 _CROSSED_TERMS = 8
+_NAME = ANY | NAME
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,9 @@ class Evidence:
     wording: list[int]
     """Hashes of the words that they share, of those around them, and of those that differ."""
     shared_meaning: Vectors
+    outline: list[int]
+    """Hashes of how each is built around what they share: "no longer SHARED", "NAME SHARED NUMBER"."""
+    new_meaning: Vectors
     crossings: list[int]
     """Hashes of each word of the one paired with each word of the other, such as "live" with "moved"."""
 
@@ -27,7 +32,8 @@ class Evidence:
 def gather_evidence(candidate: Candidate, entry: Entry, word_vectors: Vectors) -> Evidence:
     earlier, later = candidate.entry.reading, entry.reading
     earlier_vectors = word_vectors.take(earlier.rows, axis=0)
-    similarity = earlier_vectors @ word_vectors.take(later.rows, axis=0).T
+    later_vectors = word_vectors.take(later.rows, axis=0)
+    similarity = earlier_vectors @ later_vectors.T
     shared = [term for term in earlier.terms if term in later.terms]
     earlier_kept = np.array([term in later.terms for term in earlier.terms], np.float32)
     later_kept = np.array([term in earlier.terms for term in later.terms], np.float32)
@@ -45,6 +51,8 @@ def gather_evidence(candidate: Candidate, entry: Entry, word_vectors: Vectors) -
         measures,
         _wording(earlier, later, shared),
         (earlier.weights * earlier_best * earlier_best) @ earlier_vectors,
+        _outline(earlier, later, 0) + _outline(later, earlier, 1),
+        (later.weights * (1 - later_kept)) @ later_vectors,
         _crossings(earlier, later),
     )
 
@@ -58,17 +66,11 @@ def _alignment(reading: Reading, kept: Vectors, best: Vectors) -> Vectors:
 def _circumstances(candidate: Candidate, entry: Entry) -> list[float]:
     earlier, later = candidate.entry.reading, entry.reading
     same_author = candidate.entry.author == entry.author
-    old, new = candidate.entry.statement, entry.statement
     # "Piet has a van" and Piet's own "I sold the van" are about one person.
     same_person = _names_speaker(later, candidate.entry) or _names_speaker(earlier, entry)
     return [
         same_author,
         same_person,
-        bool(old.subject and new.subject) and old.subject == new.subject,
-        bool(old.subject and new.subject) and old.subject != new.subject,
-        bool(old.attribute) and old.attribute == new.attribute,
-        bool(old.attribute) and old.attribute == new.attribute and old.subject == new.subject,
-        bool(old.value) and old.value == new.value,
         earlier.personal,
         later.personal,
         not (same_author or same_person) and earlier.personal,
@@ -144,12 +146,23 @@ def _wording(earlier: Reading, later: Reading, shared: list[str]) -> list[int]:
         place = later.terms[term]
         hashes += [word.code * 7 + 3 for word in later.words[max(0, place - 4) : place] if word.stem not in shared]
         hashes += [word.code * 7 + 4 for word in later.words[place + 1 : place + 4] if word.stem not in shared]
-    return sorted(set(hashes))
+    return list(set(hashes))
+
+
+def _outline(reading: Reading, other: Reading, side: int) -> list[int]:
+    marks = [0, *[1 if word.stem in other.terms else word.roles * 2 or word.code for word in reading.words], 0]
+    pairs = [first * 31 + second * 7 + side for first, second in pairwise(marks)]
+    return pairs + [pair * 1009 + third for pair, third in zip(pairs, marks[2:], strict=False)]
 
 
 def _crossings(earlier: Reading, later: Reading) -> list[int]:
-    old, new = (
-        [reading.words[place].stem_code for place in reading.terms.values()][:_CROSSED_TERMS]
-        for reading in (earlier, later)
-    )
-    return [first * second >> 8 for first in old for second in new]
+    new = _term_codes(later)
+    return [first * second >> 8 for first in _term_codes(earlier) for second in new]
+
+
+def _term_codes(reading: Reading) -> list[int]:
+    """Names are left out: which town someone moved to says nothing about whether it is a move."""
+    words = [
+        reading.words[place] for place in reading.terms.values() if not place or reading.words[place].roles != _NAME
+    ]
+    return [word.stem_code for word in words[:_CROSSED_TERMS]] or [1]

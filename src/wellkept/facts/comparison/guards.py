@@ -3,18 +3,14 @@
 from wellkept.facts.comparison import vocabulary
 from wellkept.facts.comparison.reading import DATE, NAME, NUMBER, SUBJECT, Reading, is_quantity
 from wellkept.facts.comparison.shelf import Entry
-
-
-def template(reading: Reading) -> int:
-    """Return a hash that statements share when they differ in nothing but their numbers."""
-    return hash(tuple([0 if word.roles & NUMBER else word.code for word in reading.words]))
+from wellkept.facts.statements import Statement
 
 
 def about_different_things(earlier: Reading, later: Reading) -> bool:
     if earlier.numbers and later.numbers and earlier.numbers != later.numbers:
         if _subjects_are_numbered_apart(earlier, later):
             return True
-        if template(earlier) == template(later) and not _differ_in_one_value(earlier, later):
+        if earlier.template == later.template and not _differ_in_one_value(earlier, later):
             return True
     return _subjects_are_near_names(earlier, later)
 
@@ -26,12 +22,17 @@ def may_restate(earlier: Entry, later: Entry) -> bool:
         return False
     if old.personal and new.personal and earlier.author != later.author:
         return False
-    if earlier.statement.kind == "event" and earlier.statement.valid_from != later.statement.valid_from:
+    if _dated_apart(earlier.statement, later.statement):
         return False
     return not any(
         roles & (NAME | DATE) and term not in old.terms and (place > 0 or roles & SUBJECT)
         for (term, place), roles in zip(new.terms.items(), new.roles, strict=True)
     )
+
+
+def _dated_apart(earlier: Statement, later: Statement) -> bool:
+    dates = zip((earlier.valid_from, earlier.valid_to), (later.valid_from, later.valid_to), strict=True)
+    return any(new is not None and new != old for old, new in dates)
 
 
 def _subjects_are_numbered_apart(earlier: Reading, later: Reading) -> bool:

@@ -1,4 +1,4 @@
-"""The learned classifier: four linear readers of wording, and a small network that weighs them with the measures."""
+"""The learned classifier: five linear readers of wording, and a small network that weighs them with the measures."""
 
 import functools
 from dataclasses import dataclass
@@ -45,6 +45,8 @@ class Model:
     """Does this sound like a change, an ending or an addition?"""
     wording: Reader
     """Is what the two share an attribute with one value, or with many?"""
+    outline: Reader
+    """Is the later one built like a correction of the earlier, or like a remark on it?"""
     topic: Reader
     """Are the two about the same thing, even in different words?"""
     hidden: Vectors
@@ -52,13 +54,18 @@ class Model:
     output: Vectors
     output_bias: Vectors
 
-    def judge(self, earlier: Reading, later: Reading, evidence: Evidence) -> Odds:
+    def tone(self, later: Reading) -> Vectors:
+        """Return how much a statement sounds like each outcome, whatever it is compared with."""
+        return self.later.score(later.phrases, later.vector)
+
+    def judge(self, earlier: Reading, later: Reading, tone: Vectors, evidence: Evidence) -> Odds:
         inputs = np.concatenate(
             (
                 evidence.measures,
                 self.earlier.score(earlier.phrases, earlier.vector),
-                self.later.score(later.phrases, later.vector),
+                tone,
                 self.wording.score(evidence.wording, evidence.shared_meaning),
+                self.outline.score(evidence.outline, evidence.new_meaning),
                 self.topic.score(evidence.crossings, earlier.vector * later.vector),
             )
         )
@@ -74,7 +81,7 @@ class Model:
         np.savez_compressed(path, **{name: array.astype(np.float16) for name, array in arrays.items()})
 
 
-_READERS = ("earlier", "later", "wording", "topic")
+_READERS = ("earlier", "later", "wording", "outline", "topic")
 _LAYERS = ("hidden", "hidden_bias", "output", "output_bias")
 
 

@@ -22,6 +22,8 @@ _QUANTITY = re.compile(r"[$£€¥].*|.*%|[\d.,]+[a-z]{1,4}|\d+[.,:]\d.*")
 _CLOCK = re.compile(r"\d\d?(?:[:.]\d\d)?[ap]m|\d\d?:\d\d")
 _ORDINAL = re.compile(r"\d\d?(?:st|nd|rd|th)|(?:19|20)\d\d(?:-\d\d-\d\d)?")
 _AMOUNT = re.compile(r"[$£€¥]?(\d+(?:\.\d+)?)(k?)")
+# The extractor glosses "yesterday" with its date. The statement's validity says the same, and is compared instead.
+_GLOSS = re.compile(r" \(\d{4}(?:-\d\d){0,2}(?: to [-\d]+)?\)")
 _NON_LATIN = re.compile(r"[^\x00-\u024f\W]")
 
 
@@ -74,6 +76,8 @@ class Reading:
     vector: Vectors
     phrases: list[int]
     """Hashes of its words and word pairs."""
+    template: int
+    """A hash that statements share when they differ in nothing but their numbers."""
     verb: int
     """The place of what seems to be the main verb, or 0."""
     numbers: frozenset[str]
@@ -96,7 +100,7 @@ class Lexicon:
         """Take `text` apart, unless it is too long, empty of content, or not English."""
         if len(text) > LONGEST_STATEMENT or _NON_LATIN.search(text):
             return None
-        words = [self._words.get(token) or self._learn(token) for token in _TOKEN.findall(text)]
+        words = [self._words.get(token) or self._learn(token) for token in _TOKEN.findall(_GLOSS.sub("", text))]
         folded = [word.folded for word in words]
         terms: dict[str, int] = {}
         for place, word in enumerate(words):
@@ -120,6 +124,7 @@ class Lexicon:
             weights=lengths / sum(lengths.tolist()),
             vector=vector / (float(vector @ vector) ** 0.5 + 1e-9),
             phrases=codes + [first * 31 + second + 1 for first, second in pairwise([0, *codes])],
+            template=hash(tuple([0 if word.roles & NUMBER else word.code for word in words] if numbers else codes)),
             verb=verb,
             numbers=numbers,
             labels=_labels(words) if numbers else {},
@@ -163,13 +168,13 @@ def _word_roles(token: str, folded: str) -> int:
         return ANY | DATE
     if folded.removesuffix("'s") in vocabulary.FUNCTION_WORDS or token in ",;:.!?":
         return 0
+    if folded not in vocabulary.NUMERALS and (folded.isalpha() or not any(map(str.isdigit, folded))):
+        return ANY if token.islower() else ANY | NAME
     if _CLOCK.fullmatch(folded):
         return ANY | NUMBER | CLOCK
     if _ORDINAL.fullmatch(folded):
         return ANY | NUMBER | DATE
-    if folded in vocabulary.NUMERALS or any(map(str.isdigit, folded)):
-        return ANY | NUMBER | (MONEY if folded[0] in "$£€¥" or folded.endswith("%") else 0)
-    return ANY if token.islower() else ANY | NAME
+    return ANY | NUMBER | (MONEY if folded.startswith(tuple("$£€¥")) or folded.endswith("%") else 0)
 
 
 def _amount(number: str) -> str:

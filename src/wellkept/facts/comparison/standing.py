@@ -1,5 +1,6 @@
 """The statements that stand in one vault, and what each new one does to them."""
 
+import math
 from collections import Counter
 from collections.abc import Hashable
 from enum import Enum
@@ -8,16 +9,21 @@ from wellkept.facts.comparison import guards
 from wellkept.facts.comparison.evidence import gather_evidence
 from wellkept.facts.comparison.model import Model, Odds, shipped_model
 from wellkept.facts.comparison.reading import Lexicon
-from wellkept.facts.comparison.shelf import Entry, Shelf
+from wellkept.facts.comparison.shelf import Candidate, Entry, Shelf
 from wellkept.facts.statements import Statement
 from wellkept.language.words import fold
+from wellkept.models.embedder import Vectors
 
 # How sure the classifier must be. A mistake that hides a fact needs more than one that only flags it.
-_TO_RETIRE = 0.6
-_TO_DISPUTE = 0.4
+_TO_RETIRE = 0.7
 _TO_MERGE = 0.65
+_TO_DISPUTE = 0.45
 _TO_END = 0.7
+# Training vaults are far richer in changes than a long conversation is, so a full vault discounts the odds.
+_CROWD_THAT_HALVES_THE_ODDS = 60
+_GREATEST_DISCOUNT = 2.0
 
+_SMALL_VAULT = 30
 _SERIES = 3  # this many standing statements of one template are records, not versions of each other
 
 
@@ -67,7 +73,7 @@ class Standing:
                 del self._keys_by_wording[wording]
         if entry := self._entries.pop(key, None):
             self._shelf.remove(entry)
-            self._templates[guards.template(entry.reading)] -= 1
+            self._templates[entry.reading.template] -= 1
 
     def _shelve(self, key: int, statement: Statement, author: str) -> Entry | None:
         if (reading := self._lexicon.read(statement.text)) is None:
@@ -75,19 +81,20 @@ class Standing:
         entry = self._entries[key] = Entry(key, self._turn, statement, author, reading)
         self._turn += 1
         self._shelf.add(entry)
-        self._templates[guards.template(reading)] += 1
+        self._templates[reading.template] += 1
         return entry
 
     def _compare(self, entry: Entry) -> list[tuple[int, Relation]]:
-        if self._templates[guards.template(entry.reading)] > _SERIES:
+        if self._templates[entry.reading.template] > _SERIES:
             return []
-        found = []
+        model = self._model or shipped_model()
+        tone, found = model.tone(entry.reading), []
         for candidate in self._shelf.near(entry):
             earlier = candidate.entry
-            if guards.about_different_things(earlier.reading, entry.reading):
+            if not _worth_judging(candidate, tone) or guards.about_different_things(earlier.reading, entry.reading):
                 continue
             evidence = gather_evidence(candidate, entry, self._lexicon.vectors)
-            odds = (self._model or shipped_model()).judge(earlier.reading, entry.reading, evidence)
+            odds = _discounted(model.judge(earlier.reading, entry.reading, tone, evidence), candidate.crowd)
             if relation := _decide(odds, earlier, entry):
                 found.append((odds.unrelated, earlier.key, relation))
         return [(key, relation) for _, key, relation in sorted(found)]
@@ -102,6 +109,21 @@ def _wording(statement: Statement, author: str, entry: Entry | None) -> Hashable
         author if personal else None,
         statement.valid_from if statement.kind == "event" else None,
     )
+
+
+def _worth_judging(candidate: Candidate, tone: Vectors) -> bool:
+    """In a full vault, spare the classifier the pairs that are not close and do not sound like news of a change."""
+    if candidate.crowd <= _SMALL_VAULT:
+        return True
+    unrelated, *related = tone.tolist()
+    promise: float = candidate.affinity + 0.5 * min(candidate.lead, 0) + 0.06 * (max(related) - unrelated)
+    return promise > min(0.1 * math.log(candidate.crowd), 0.7)
+
+
+def _discounted(odds: Odds, crowd: int) -> Odds:
+    unrelated = odds.unrelated * min(1 + crowd / _CROWD_THAT_HALVES_THE_ODDS, _GREATEST_DISCOUNT)
+    total = 1 - odds.unrelated + unrelated
+    return Odds(*(share / total for share in (unrelated, odds.restates, odds.replaces, odds.conflicts, odds.ends)))
 
 
 def _decide(odds: Odds, earlier: Entry, later: Entry) -> Relation | None:
