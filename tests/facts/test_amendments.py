@@ -174,3 +174,79 @@ def test_what_an_assistant_saves_can_only_dispute_a_persons_word(vault):
     vault.remember("Rent is 900", key="rent")
     vault.remember("Rent is 100", key="rent", by="assistant")
     assert [fact.status for fact in vault.facts()] == ["disputed", "disputed"]
+    with pytest.raises(wellkept.Conflict, match="authority"):
+        vault.correct(next(vault.facts()).id, "Rent is 1", by="Assistant")
+    vault.remember("Rent is 950", key="rent")
+    assert statuses(vault.facts()) == [("Rent is 950", "current")]
+
+
+@pytest.mark.parametrize(
+    "pair", [("The price is $50", "The price is €50"), ("Balance is -500", "Balance is 500"), ("Code ab", "Code AB")]
+)
+def test_a_sign_a_currency_or_a_capital_is_never_merged_away(vault, pair):
+    assert tuple(vault.remember(text).text for text in pair) == pair
+
+
+def test_a_sign_in_a_conversation_is_never_merged_away(vault):
+    say(vault, "My balance is -500 EUR.")
+    say(vault, "My balance is 500 EUR.")
+    assert "My balance is 500 EUR." in texts(vault.facts())
+
+
+@pytest.mark.parametrize("how", ["remember", "correct"])
+def test_a_change_before_a_scheduled_one_takes_its_place_between_them(vault, how):
+    first = vault.remember("Rent is 900", key="rent", at="2026-01-01")
+    vault.remember("Rent is 1200", key="rent", at="2026-02-01", valid_from="2999-01-01")
+    if how == "remember":
+        vault.remember("Rent is 950", key="rent", at="2026-03-01")
+    else:
+        vault.correct(first.id, "Rent is 950", at="2026-03-01")
+    standing = [texts(vault.facts(as_of=day)) for day in ("2026-02-15", None, "2999-01-02")]
+    assert standing == [["Rent is 900"], ["Rent is 950"], ["Rent is 1200"]]
+    assert texts(vault.history(first.id)) == ["Rent is 900", "Rent is 950", "Rent is 1200"]
+
+
+def test_a_correction_dated_ahead_waits_for_its_day(vault):
+    vault.correct(vault.remember("Rent is 900").id, "Rent is 950", at="2999-01-01")
+    assert [texts(vault.facts(as_of=day)) for day in (None, "2999-01-02")] == [["Rent is 900"], ["Rent is 950"]]
+
+
+def test_a_spell_in_the_past_leaves_the_present_alone(vault):
+    vault.remember("Ana lives in Porto", key="home", at="2026-01-01")
+    oslo = vault.remember("Ana lives in Oslo", key="home", valid_from="2019-01-01", valid_to="2020-01-01")
+    assert statuses(vault.history(oslo.id)) == [("Ana lives in Oslo", "expired"), ("Ana lives in Porto", "current")]
+
+
+@pytest.mark.parametrize("how", ["retract", "correct"])
+def test_undoing_an_amendment_of_a_past_version_leaves_it_in_the_past(vault, how):
+    basic = vault.remember("Plan is basic", key="plan", at="2026-01-01")
+    vault.remember("Plan is gold", key="plan", at="2026-02-01")
+    amended = vault.retract(basic.id) if how == "retract" else vault.correct(basic.id, "Plan is free")
+    assert vault.undo(amended.id).status == "superseded"
+    assert [texts(vault.facts(as_of=day)) for day in ("2026-01-15", None)] == [["Plan is basic"], ["Plan is gold"]]
+
+
+def test_a_version_that_returns_beside_another_disputes_it(vault):
+    vault.remember("Plan is basic", key="plan")
+    gold = vault.remember("Plan is gold", key="plan")
+    vault.undo(gold.id)
+    vault.undo(gold.id)
+    assert [fact.status for fact in vault.facts()] == ["disputed", "disputed"]
+
+
+def test_a_fact_saved_again_after_its_retraction_stands_whatever_its_date(vault):
+    vault.retract(vault.remember("Ana likes tea", at="2026-01-01").id)
+    assert vault.remember("Ana likes tea", at="2026-02-01").status == "current"
+
+
+def test_a_keyed_fact_is_unpinned_by_saving_it_again(vault):
+    vault.remember("Never ring after nine", key="calls", pinned=True)
+    assert not vault.remember("Never ring after nine", key="calls").pinned
+    assert vault.recall("quantum chromodynamics").text == ""
+
+
+@pytest.mark.parametrize("filters", [{"as_of": "2026-04-01"}, {"session": "s"}, {"origin": "o"}])
+def test_a_correction_is_found_wherever_the_mistake_was(vault, filters):
+    say(vault, "I am allergic to sesame.", at="2026-03-01", session="s", origin="o")
+    vault.correct(next(vault.facts()).id, "Ana cannot eat peanuts")
+    assert texts(vault.recall("peanuts", **filters)) == ["Ana cannot eat peanuts"]

@@ -75,3 +75,10 @@ def test_recall_follows_a_relation_to_an_answer_that_the_question_does_not_name(
     tell(vault, *(f"{manager} manages {report}" for manager, report in zip(managers, staff, strict=True)))
     tell(vault, link, "Priya owns billing", "Ravi owns search", "Mei owns checkout", "Tom lives in Oslo")
     assert texts(vault.recall("who manages the owner of billing?", limit=2)) == ["Priya owns billing", link]
+
+
+def test_a_later_merge_does_not_change_what_was_known(vault):
+    owns, lives = tell(vault, "Priya owns billing", "Priya Nair lives in Pune")
+    vault.merge_entities("Priya Nair", "Priya")
+    assert list(vault.facts(subject="Priya")) == [owns, lives]
+    assert list(vault.facts(subject="Priya", known_at=lives.recorded_at)) == [owns]

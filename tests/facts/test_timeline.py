@@ -1,8 +1,10 @@
+import contextlib
+import graphlib
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from hypothesis import settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
@@ -101,9 +103,48 @@ class Memories(RuleBasedStateMachine):
             self.snapshots.append((vault, datetime.now(UTC), list(vault.facts(include_past=True))))
 
 
-def test_the_timeline_agrees_with_a_simple_model_on_both_clocks():
-    with wellkept.open(":memory:") as Memories.store:
-        run_state_machine_as_test(Memories, settings=settings(max_examples=40, stateful_step_count=12))
+@pytest.fixture(scope="module")
+def in_memory():
+    with wellkept.open(":memory:") as store:
+        yield store
+
+
+def test_the_timeline_agrees_with_a_simple_model_on_both_clocks(in_memory):
+    Memories.store = in_memory
+    run_state_machine_as_test(Memories, settings=settings(max_examples=40, stateful_step_count=12))
+
+
+DATES = st.none() | st.sampled_from([*map(day, range(5)), day(99_999)])
+SAVES = st.fixed_dictionaries(
+    {
+        "text": st.sampled_from([f"Ana lives in {town}" for town in ("Porto", "Rome", "Oslo")]),
+        "key": st.sampled_from([None, "home"]),
+        "by": st.sampled_from([None, "Bram", "assistant"]),
+        **dict.fromkeys(("at", "valid_from", "valid_to"), DATES),
+    }
+)
+AMENDMENTS = st.tuples(st.sampled_from(["correct", "retract", "undo", "settle"]), st.integers(0, 9), DATES)
+
+
+@settings(max_examples=300)
+@given(steps=st.lists(SAVES | AMENDMENTS, min_size=3, max_size=10))
+def test_whatever_is_saved_and_amended_each_history_is_sound(in_memory, steps):
+    vault, facts = in_memory.vault(new_id()), []
+    for step in steps:
+        with contextlib.suppress(wellkept.Conflict, wellkept.InvalidInput):
+            if isinstance(step, dict):
+                vault.remember(**step)
+            elif facts:
+                how, which, at = step
+                options = {"text": "Ana lives in Bern", "at": at} if how == "correct" else {}
+                getattr(vault, how)(facts[which % len(facts)].id, **options)
+        facts = list(vault.facts(include_past=True))
+
+    graphlib.TopologicalSorter({fact.id: [fact.replaced_by] for fact in facts}).prepare()  # raises on a cycle
+    for fact in facts:
+        assert vault.history(fact.id)[fact.version - 1] == fact
+        assert fact.replaced_by in (None, *(version.id for version in vault.history(fact.id)))
+    vault.recall("where does Ana live?")
 
 
 @pytest.mark.parametrize("lower", list(Authority)[:-1])

@@ -57,3 +57,4 @@ def test_only_recalled_text_is_taken_out_of_a_message():
     assert without_recalled(f"I see:\n{fenced('Facts:', line)}\nand\n{line}\nso yes.") == "I see:\nand\nso yes."
     for own_words in ("Set <memory>512</memory> in the file.", '[worker] error: "disk full"'):
         assert without_recalled(own_words) == own_words
+    assert without_recalled('[dbsrvr] error: "disk full"', by_person=True) == '[dbsrvr] error: "disk full"'

@@ -157,3 +157,17 @@ def test_a_visible_message_that_no_longer_holds_is_still_news(vault):
     (fact,) = vault.facts()
     vault.correct(fact.id, "I live in Porto.")
     assert texts(vault.recall("Lisbon", visible=["I live in Lisbon."])) == ["I live in Porto."]
+
+
+def test_nothing_that_a_filter_rules_out_is_quoted_or_cited(vault):
+    say(vault, "I keep bees.", metadata={"project": "b", "private": True})
+    say(vault, "I keep bees.", metadata={"project": "a"})
+    say(vault, "My budget is $50K.", metadata={"project": "a"})
+    say(vault, "My budget is now $200K.", metadata={"project": "b"})
+
+    (bees,) = vault.recall("bees", where={"project": "a"}).items
+    assert (bees.metadata, len(bees.sources)) == ({"project": "a"}, 1)
+    budget = vault.recall("budget", where={"project": "a"}).text
+    assert "outdated" in budget
+    assert "200K" not in budget
+    assert vault.recall("bees", where={"private": 1}).items == ()

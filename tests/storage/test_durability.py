@@ -147,12 +147,23 @@ def test_of_two_corrections_at_once_one_is_refused(vault):
     assert texts(vault.facts()) == [winner]
 
 
-def test_a_forked_child_and_its_parent_both_keep_working(store, url):
+def test_a_child_forked_during_a_write_and_its_parent_both_keep_working(store, url):
     program = """
-        import os, sys, wellkept
+        import os, sys, threading, sqlalchemy, wellkept
         with wellkept.open(sys.argv[1]) as store:
             store.vault("before").remember("The gate is oiled")
+            writing, forking = threading.Event(), threading.Event()
+            def pause(connection, cursor, statement, *_):
+                if statement.startswith("INSERT INTO wellkept_episodes") and not writing.is_set():
+                    writing.set()
+                    forking.wait()
+            sqlalchemy.event.listen(sqlalchemy.Engine, "after_cursor_execute", pause)
+            os.register_at_fork(before=forking.set)
+            thread = threading.Thread(target=store.vault("before").remember, args=["The van is green"])
+            thread.start()
+            writing.wait()
             child = os.fork()
+            thread.join()
             for number in range(20):
                 store.vault("parent" if child else "child").remember(f"Crate C{number} is sealed")
             if not child:
@@ -160,7 +171,7 @@ def test_a_forked_child_and_its_parent_both_keep_working(store, url):
             assert os.waitpid(child, 0)[1] == 0
     """
     finish(start(program, url))
-    assert {info.name: info.claims for info in store.vaults()} == {"before": 1, "child": 20, "parent": 20}
+    assert {info.name: info.claims for info in store.vaults()} == {"before": 2, "child": 20, "parent": 20}
 
 
 def test_a_store_of_a_later_format_is_refused_and_unchanged(url):

@@ -117,7 +117,7 @@ class Graph:
             version = timeline.version_of(claim.id)
             if claim.action in (Action.MERGE, Action.SPLIT):
                 decided[frozenset(_ends(claim))] = claim
-            elif version and not (version.ending and version.ending.status == "retracted"):
+            elif version and not version.is_retracted:
                 stated.append((*_ends(claim), claim.attribute))
         apart = self._apart = [pair for pair, claim in decided.items() if claim.action is Action.SPLIT]
 

@@ -1,6 +1,7 @@
 """From text to the rows that keep it. All of this runs before the vault is locked."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -29,7 +30,10 @@ def searchable_parts(embedder: Embedder, episodes: Sequence[Episode]) -> list[Pa
 def noted_claim(note: Episode, settings: VaultSettings) -> Claim:
     """The one claim that a note makes, in the words in which it was written."""
     heard = utterance(note, settings)
-    return claim_of(describe(heard), note, heard.speaker)
+    statement = describe(heard)
+    if statement.kind != "event" and (statement.valid_from or note.at) > note.at:
+        statement = replace(statement, valid_from=None)  # only a stated date may keep a saved fact from standing
+    return claim_of(statement, note, heard.speaker)
 
 
 def utterance(episode: Episode, settings: VaultSettings) -> Utterance:
@@ -40,7 +44,7 @@ def utterance(episode: Episode, settings: VaultSettings) -> Utterance:
 
 
 def claim_of(statement: Statement, episode: Episode, author: str) -> Claim:
-    by_an_agent = "assistant" in (episode.role, author)
+    by_an_agent = "assistant" in (episode.role, author.lower())
     return Claim(
         id=new_id(),
         action=Action.ASSERT,

@@ -5,12 +5,11 @@ always give the same facts.
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import datetime
 
-from wellkept.facts.comparison import Relation, Standing
-from wellkept.facts.statements import Statement
-from wellkept.facts.verdicts import Verdict, judge
+from wellkept.facts.comparison import Relation
+from wellkept.facts.roster import Roster
+from wellkept.facts.verdicts import Verdict, judge, same_wording
 from wellkept.facts.versions import Ending, Version
 from wellkept.records import Status
 from wellkept.storage.rows import Action, Authority, Claim
@@ -18,34 +17,35 @@ from wellkept.storage.rows import Action, Authority, Claim
 
 def said_order(claim: Claim) -> tuple[datetime, bool, str, int, int, int]:
     """By time, then by position in the session. An amendment follows whatever was said at the same instant."""
-    place = claim.episode.revision if claim.episode else claim.revision
-    return claim.at, claim.action is not Action.ASSERT, claim.session or "", place, claim.span[0], claim.revision
+    if claim.action is not Action.ASSERT or claim.episode is None:
+        return claim.at, claim.action is not Action.ASSERT, "", 0, 0, claim.revision
+    return claim.at, False, claim.session or "", claim.episode.revision, claim.span[0], claim.revision
 
 
 class Timeline:
     """Every version of every fact that some claims amount to."""
 
     def __init__(self, claims: Iterable[Claim] = ()) -> None:
+        self._claims: list[Claim] = []
+        self._roster = Roster()
         self.versions: list[Version] = []
-        self.pinned: dict[Version, None] = {}
         self._of_claim: dict[str, Version] = {}
-        self._by_key: dict[str, Version] = {}
-        self._comparer = Standing()
-        self._standing: dict[int, Version] = {}
-        self._tickets: dict[Version, int] = {}
-        self._last_ticket = 0
-        self._last: Claim | None = None
         self.extend(claims)
 
-    def extend(self, claims: Iterable[Claim]) -> bool:
-        """Add claims and return True, unless one was said before a claim already here: that needs a new timeline."""
-        ordered = sorted(claims, key=said_order)
-        if ordered and self._last and said_order(ordered[0]) < said_order(self._last):
-            return False
-        for claim in ordered:
+    @property
+    def pinned(self) -> Iterable[Version]:
+        return self._roster.pinned
+
+    def extend(self, claims: Iterable[Claim]) -> None:
+        """Add claims. If one was said before a claim that is here already, all are read again."""
+        unread = sorted(claims, key=said_order)
+        if unread and self._claims and said_order(unread[0]) < said_order(self._claims[-1]):
+            unread = sorted(self._claims + unread, key=said_order)
+            self._claims, self.versions, self._of_claim = [], [], {}
+            self._roster.start_again()
+        for claim in unread:
             self._apply(claim)
-            self._last = claim
-        return True
+            self._claims.append(claim)
 
     def version_of(self, claim_id: str) -> Version | None:
         """The fact that a claim asserts or, failing that, ended."""
@@ -64,58 +64,54 @@ class Timeline:
                 self._correct(target, claim)
             case Action.ASSERT | Action.CHANGE | Action.CORRECT:
                 self._assert(claim)
-            case Action.RETRACT if target:
-                self._retire(target, "retracted", claim)
-            case Action.RESTORE if target:
-                target.ending = None
-                self._stand(target)
-            case Action.SETTLE if target:
-                for rival in [rival for rival in target.rivals if rival.ending is None]:
+            case Action.RETRACT if target and not target.is_retracted:
+                self._retract(target, claim)
+            case Action.RESTORE if target and target.ending:
+                self._restore(target, claim)
+            case Action.SETTLE if target and not target.ending:
+                for rival in target.standing_rivals():
                     self._retire(rival, "retracted", claim, target)
             case Action.RECONCILE if target:
                 while target.rivals:
                     del target.rivals.popitem()[0].rivals[target]
 
     def _assert(self, claim: Claim) -> None:
-        new = Version.of(claim)
-        keyed = self._by_key.get(claim.key) if claim.key is not None else None
-        relations = self._stand(new)
-        if keyed and keyed in self._tickets:
-            relations.setdefault(keyed, Relation.RESTATES if claim.text == keyed.lead.text else Relation.REPLACES)
-        verdicts = {old: judge(claim, old, relation) for old, relation in relations.items()}
-        verdicts = {old: verdict for old, verdict in verdicts.items() if verdict is not Verdict.NOTHING}
+        new, keyed = Version.of(claim), self._roster.with_key(claim.key)
+        relations = self._roster.admit(new)
+        for old in keyed:
+            relations.setdefault(old, Relation.RESTATES if claim.text == old.lead.text else Relation.REPLACES)
+        verdicts = {old: verdict for old, its in relations.items() if (verdict := judge(claim, old, its))}
+        first_with = {verdict: old for old, verdict in reversed(verdicts.items())}
 
-        if same := next((old for old, verdict in verdicts.items() if verdict is Verdict.RESTATES), None):
-            self._withdraw(new)
+        if same := first_with.get(Verdict.RESTATES):
+            self._roster.remove(new)
             new = self._restate(same, claim)
-            # Facts that stood side by side until now still do. Only a dispute can be decided by a repeat.
-            verdicts = {old: verdict for old, verdict in verdicts.items() if old in same.rivals or old is keyed}
-        elif not claim.deliberate and set(verdicts.values()) == {Verdict.ENDS}:
-            self._withdraw(new)
-            self._of_claim[claim.id] = next(iter(verdicts))
+            # Facts that stood side by side until now still do. A repeat decides only a dispute, or a key.
+            verdicts = {old: verdict for old, verdict in verdicts.items() if old in same.rivals or old in keyed}
+        elif later := first_with.get(Verdict.PRECEDES):
+            self._insert_before(later, new)
+            return
+        elif not claim.deliberate and list(first_with) == [Verdict.ENDS]:
+            self._roster.remove(new)
+            self._of_claim[claim.id] = first_with[Verdict.ENDS]
         else:
             self._record(new)
 
         for old, verdict in verdicts.items():
-            if old is not new and old.ending is None:
+            if old is not new and not old.ending:
                 self._carry_out(verdict, old, new, claim, announced=relations[old] is Relation.REPLACES)
-        self._index(new)
 
     def _carry_out(self, verdict: Verdict, old: Version, new: Version, claim: Claim, *, announced: bool) -> None:
         match verdict:
             case Verdict.REPLACES:
                 # An announced change overtakes both sides of a dispute. A mere change of mind is one side's alone.
-                rivals = [rival for rival in old.rivals if announced and rival.authority <= claim.authority]
-                for former in (old, *rivals):
-                    if former is not new and former.ending is None:
-                        self._retire(former, "superseded", claim, new)
-            case Verdict.PRECEDES if new.ending is None:
-                self._retire(new, "superseded", claim, old, at=old.valid_from)
+                rivals = [rival for rival in old.standing_rivals() if rival is not new and announced]
+                for former in (old, *(rival for rival in rivals if rival.authority <= claim.authority)):
+                    self._retire(former, "superseded", claim, new)
             case Verdict.ENDS:
                 self._retire(old, "ended", claim)
             case Verdict.DISPUTES:
-                old.rivals.setdefault(new, claim.at)
-                new.rivals.setdefault(old, claim.at)
+                old.dispute(new, claim.at)
 
     def _restate(self, version: Version, claim: Claim) -> Version:
         self._of_claim[claim.id] = version
@@ -124,104 +120,85 @@ class Timeline:
         version.claims.append(claim)
         if claim.deliberate and not version.lead.deliberate:
             version.lead = claim
-        version.key = version.key or claim.key
-        version.pinned |= claim.pinned
+        self._roster.label(version, key=claim.key, pinned=claim.pinned)
         return version
 
+    def _insert_before(self, later: Version, new: Version) -> None:
+        """Put a version into a fact's past, or ahead of a change that is still to come."""
+        self._roster.remove(new)
+        while earlier := [it for it in later.superseded() if it.valid_from > new.valid_from]:
+            later = earlier[0]
+        holding = [it for it in later.superseded() if it.ending and it.ending.at > new.valid_from]
+        if same := next((it for it in holding if same_wording(it.lead.text, new.lead.text)), None):
+            self._restate(same, new.lead)
+            return
+        self._record(new).endings.append(Ending("superseded", later.valid_from, new.lead, later))
+        for former in holding:
+            former.endings[-1] = Ending("superseded", new.valid_from, new.lead, new)
+        later.join(new)
+        later.put_history_in_order()
+
     def _change(self, target: Version, claim: Claim) -> None:
-        while target.ending and target.ending.successor:
-            target = target.ending.successor
         new = self._record(Version.of(claim))
-        self._stand(new)
-        for former in (target, *target.rivals):
-            if former.ending is None:
+        begins = _takes_effect(claim)
+        while (ending := target.ending) and ending.successor and (target.is_retracted or ending.at <= begins):
+            target = ending.successor
+        if ending and ending.at > begins and not target.is_retracted:
+            new.endings.append(target.endings.pop())  # an end that is still to come will now end the new version
+        else:
+            self._roster.admit(new)
+        for former in (target, *target.standing_rivals()):
+            if not former.ending:
                 self._retire(former, "superseded", claim, new)
-        _join_histories(target, new)
+        target.join(new)
+        if new.ending:
+            new.put_history_in_order()
 
     def _correct(self, wrong: Version, claim: Claim) -> None:
         """The correction takes the wrong version's place, with its dates and, if it had one, its end."""
         right = self._record(Version.of(claim))
-        right.told_at, right.ending = wrong.told_at, wrong.ending
-        right.valid_from, right.valid_to = claim.valid_from or wrong.valid_from, claim.valid_to or wrong.valid_to
-        for predecessor in wrong.predecessors():
-            if predecessor.ending and predecessor.ending.status == "superseded":
-                predecessor.ending = replace(predecessor.ending, successor=right)
-        if right.ending is None:
-            for rival in self._stand(right).keys() & wrong.rivals.keys():
-                if rival.lead.text != claim.text:
-                    right.rivals[rival] = rival.rivals[right] = wrong.rivals[rival]
+        right.told_at, right.valid_to = wrong.told_at, claim.valid_to or wrong.valid_to
+        right.valid_from = min(filter(None, (claim.valid_from or wrong.valid_from, right.valid_to)))
+        right.endings = [ending for ending in wrong.endings if ending.status != "retracted"]
+        if not right.ending:
+            for rival in self._roster.admit(right).keys() & wrong.rivals.keys():
+                if not same_wording(rival.lead.text, claim.text):
+                    right.dispute(rival, wrong.rivals[rival])
         self._retire(wrong, "retracted", claim, right)
-        _put_in_order(right.history)
+        right.put_history_in_order()
+
+    def _retract(self, version: Version, claim: Claim) -> None:
+        # What was saved again after the retraction, though with an earlier date, is not what was retracted.
+        again = [it for it in version.claims if it.deliberate and it.revision > claim.revision and not version.ending]
+        self._retire(version, "retracted", claim)
+        if again and (rest := [it for it in version.claims if it not in again]):
+            version.claims, version.lead = rest, version.lead if version.lead in rest else rest[0]
+            for saved in again:
+                self._assert(saved)
+
+    def _restore(self, version: Version, claim: Claim) -> None:
+        version.endings.pop()
+        if not version.ending:
+            # Two versions of one fact cannot both be right, unless a person goes on to say so.
+            others = [*self._roster.with_key(version.key), *(it for it in version.history if it in self._roster)]
+            self._roster.admit(version)
+            for other in others:
+                version.dispute(other, claim.at)
 
     def _record(self, version: Version) -> Version:
         self.versions.append(version)
         self._of_claim[version.lead.id] = version
         return version
 
-    def _retire(
-        self, old: Version, status: Status, claim: Claim, successor: Version | None = None, at: datetime | None = None
-    ) -> None:
-        # An event's own date is when it takes place, not when the news of it took effect.
-        stated = claim.valid_from if claim.kind != "event" or (claim.valid_from or claim.at) < claim.at else None
-        began = min(old.valid_from, old.told_at)
-        old.ending = Ending(status, at or max(stated or claim.at, began), claim, successor)
-        self._withdraw(old)
+    def _retire(self, old: Version, status: Status, claim: Claim, successor: Version | None = None) -> None:
+        old.endings.append(Ending(status, max(_takes_effect(claim), old.began), claim, successor))
+        self._roster.remove(old)
         if successor:
-            _join_histories(old, successor)
-            successor.key = successor.key or old.key
-            successor.pinned |= old.pinned and not successor.lead.deliberate
-            self._index(successor)
-
-    def _stand(self, version: Version) -> dict[Version, Relation]:
-        """Let later claims be compared with `version`, and return how it relates to those that stood before."""
-        self._withdraw(version)
-        self._last_ticket += 1
-        claim = version.lead
-        related = self._comparer.meet(self._last_ticket, _statement(claim), claim.author)
-        self._standing[self._last_ticket], self._tickets[version] = version, self._last_ticket
-        self._index(version)
-        return {self._standing[ticket]: relation for ticket, relation in related}
-
-    def _withdraw(self, version: Version) -> None:
-        self.pinned.pop(version, None)
-        if (ticket := self._tickets.pop(version, None)) is not None:
-            del self._standing[ticket]
-            self._comparer.discard(ticket)
-
-    def _index(self, version: Version) -> None:
-        if version in self._tickets:
-            if version.key is not None:
-                self._by_key[version.key] = version
-            if version.pinned:
-                self.pinned[version] = None
+            old.join(successor)
+            self._roster.label(successor, key=old.key, pinned=old.pinned and not successor.lead.deliberate)
 
 
-def _join_histories(old: Version, new: Version) -> None:
-    if old.history is new.history:
-        return
-    history, later = old.history, new.history
-    for version in later:
-        history.append(version)
-        version.history, version.number = history, len(history)
-    if len(later) > 1:  # two lines of versions meet, as when a change overtakes a dispute
-        _put_in_order(history)
-
-
-def _put_in_order(history: list[Version]) -> None:
-    history.sort(key=lambda version: min(version.valid_from, version.told_at))
-    for number, version in enumerate(history, 1):
-        version.number = number
-
-
-def _statement(claim: Claim) -> Statement:
-    return Statement(
-        claim.text,
-        claim.span,
-        claim.kind,
-        claim.subject,
-        claim.attribute,
-        claim.value,
-        claim.valid_from,
-        claim.valid_to,
-        claim.names,
-    )
+def _takes_effect(claim: Claim) -> datetime:
+    """A planned event's date is when it takes place. The news of it takes effect at once."""
+    stated = claim.valid_from or claim.at
+    return min(stated, claim.at) if claim.kind == "event" else stated

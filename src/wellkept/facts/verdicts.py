@@ -1,54 +1,77 @@
 """Models propose, code decides: what a claim does to a fact that it bears on."""
 
+import re
 from enum import Enum, auto
 
 from wellkept.facts.comparison import Relation
 from wellkept.facts.versions import Version
-from wellkept.language.words import fold, words
+from wellkept.language.words import fold
 from wellkept.storage.rows import Authority, Claim
+
+# What gives a number its meaning, and which a comparison of words does not see.
+_SIGNS = re.compile(r"[$¢-¥\u20a0-\u20c0%]|(?<!\w)[-−](?=\W?\d)")
 
 
 class Verdict(Enum):
     RESTATES = auto()
     REPLACES = auto()
-    PRECEDES = auto()  # it was true before the standing fact, and is only now being told
+    PRECEDES = auto()  # it holds before the standing fact does, though it is told later
     ENDS = auto()
     DISPUTES = auto()
-    NOTHING = auto()
 
 
-def judge(claim: Claim, old: Version, relation: Relation) -> Verdict:
+def judge(claim: Claim, old: Version, relation: Relation) -> Verdict | None:
     """Decide by dates, authorship and authority what `claim` does to `old`, given how their words relate."""
     same_key = claim.key is not None and claim.key == old.key
-    if claim.key is not None and old.key is not None and not same_key:
-        return Verdict.NOTHING
     expired = old.valid_to is not None and old.valid_to <= claim.at
-    if expired and not same_key:
-        return Verdict.NOTHING
-    if relation is Relation.RESTATES and not expired and (verdict := _judge_repeat(claim, old, same_key)):
-        return verdict
+    if not same_key and (expired or (claim.key is not None and old.key is not None)):
+        return None
+    if relation is Relation.RESTATES and not expired and claim.valid_to in (None, old.valid_to):
+        if _adds_nothing(claim, old, same_key):
+            return Verdict.RESTATES
+        if not same_key:
+            return None
+    if _comes_before(claim, old):
+        return Verdict.PRECEDES if relation is not Relation.ENDS and claim.authority >= old.authority else None
+    if claim.valid_to and claim.valid_to <= claim.at and relation is not Relation.RESTATES and not same_key:
+        return None  # a spell that was over when it was told says nothing of the present
     if claim.authority < old.authority:
         return Verdict.DISPUTES
-    if claim.kind != "event" and claim.valid_from and old.lead.valid_from and claim.valid_from < old.lead.valid_from:
-        return Verdict.PRECEDES if relation is not Relation.ENDS else Verdict.NOTHING
     if relation is Relation.CONFLICTS and not same_key and not _has_the_last_word(claim, old):
         return Verdict.DISPUTES
     return Verdict.ENDS if relation is Relation.ENDS and not same_key else Verdict.REPLACES
 
 
-def _judge_repeat(claim: Claim, old: Version, same_key: bool) -> Verdict | None:
-    """A repeat is one more source, unless merging would lose something. None means that it is a new version."""
-    if claim.valid_to is not None and claim.valid_to != old.valid_to:
-        return None
+def same_wording(first: str, second: str) -> bool:
+    """Whether two texts differ in nothing but spacing, a capital at the start and a stop at the end."""
+    plain = (" ".join(text.split()).rstrip(".!。") for text in (first, second))
+    return len({text[:1].lower() + text[1:] for text in plain}) == 1
+
+
+def _adds_nothing(claim: Claim, old: Version, same_key: bool) -> bool:
+    """Whether a repeat can become one more source without anything being lost."""
     lead = old.lead
     if not (claim.deliberate and lead.deliberate):
-        return Verdict.RESTATES
-    # What a caller saved is kept as written, with its own metadata, even beside a paraphrase.
-    same_words = claim.text == lead.text if same_key else words(claim.text) == words(lead.text)
-    same_details = claim.metadata == lead.metadata and claim.kind == lead.kind
-    if same_words and same_details and claim.valid_from in (None, lead.valid_from):
-        return Verdict.RESTATES
-    return None if same_key else Verdict.NOTHING
+        has_numbers = all(any(map(str.isdigit, text)) for text in (claim.text, lead.text))
+        return not has_numbers or set(_SIGNS.findall(claim.text)) == set(_SIGNS.findall(lead.text))
+    # What a caller saved is kept as written, with its own details, even beside a paraphrase.
+    same_details = (claim.metadata, claim.kind) == (lead.metadata, lead.kind) and claim.valid_from in (
+        None,
+        lead.valid_from,
+    )
+    if same_key:
+        return same_details and (claim.text, claim.pinned) == (lead.text, old.pinned)
+    return same_details and same_wording(claim.text, lead.text)
+
+
+def _comes_before(claim: Claim, old: Version) -> bool:
+    """Whether stated dates put a claim's time before that of the standing fact."""
+    if "event" in (claim.kind, old.lead.kind):  # an event's date is its value, and may well be brought forward
+        return False
+    if claim.valid_to and claim.valid_to <= old.valid_from:
+        return True
+    begins = claim.valid_from or (claim.at if old.lead.deliberate else None)
+    return bool(begins and old.lead.valid_from and begins < old.lead.valid_from)
 
 
 def _has_the_last_word(claim: Claim, old: Version) -> bool:

@@ -51,7 +51,8 @@ class Version:
     key: str | None
     pinned: bool
     number: int = 1
-    ending: Ending | None = None
+    endings: list[Ending] = field(default_factory=list)
+    """The last one holds. An earlier one holds again if that is undone."""
     amended_at: datetime | None = None
     rivals: "dict[Version, datetime]" = field(default_factory=dict)
     """The versions that dispute it, and since when."""
@@ -60,7 +61,8 @@ class Version:
 
     @classmethod
     def of(cls, claim: Claim) -> "Version":
-        version = cls([claim], claim, claim.at, claim.valid_from or claim.at, claim.valid_to, claim.key, claim.pinned)
+        valid_from = claim.valid_from or min(claim.at, claim.valid_to or claim.at)
+        version = cls([claim], claim, claim.at, valid_from, claim.valid_to, claim.key, claim.pinned)
         version.history.append(version)
         return version
 
@@ -76,6 +78,41 @@ class Version:
     @property
     def authority(self) -> Authority:
         return max(claim.authority for claim in self.claims)
+
+    @property
+    def ending(self) -> Ending | None:
+        return self.endings[-1] if self.endings else None
+
+    @property
+    def is_retracted(self) -> bool:
+        return bool(self.endings) and self.endings[-1].status == "retracted"
+
+    @property
+    def began(self) -> datetime:
+        return min(self.valid_from, self.told_at)
+
+    def dispute(self, other: "Version", since: datetime) -> None:
+        self.rivals.setdefault(other, since)
+        other.rivals.setdefault(self, since)
+
+    def standing_rivals(self) -> "list[Version]":
+        return [rival for rival in self.rivals if not rival.endings]
+
+    def join(self, later: "Version") -> None:
+        """Make `later`, and all its history, part of this fact's."""
+        history, added = self.history, later.history
+        if added is history:
+            return
+        for version in added:
+            history.append(version)
+            version.history, version.number = history, len(history)
+        if len(added) > 1:  # two lines of versions meet, as when a change overtakes a dispute
+            self.put_history_in_order()
+
+    def put_history_in_order(self) -> None:
+        self.history.sort(key=lambda version: version.told_at if version.lead.kind == "event" else version.valid_from)
+        for number, version in enumerate(self.history, 1):
+            version.number = number
 
     def is_asserted_by(self, claim: Claim) -> bool:
         """False for the claim that ended it, whose id leads here too."""
@@ -98,7 +135,7 @@ class Version:
 
     def ended(self, moment: Moment) -> Ending | None:
         """Its ending, if that has come. What was retracted was never true, so it has ended at every moment."""
-        ending = self.ending
+        ending = self.endings[-1] if self.endings else None
         if ending and (ending.status == "retracted" or moment.has_reached(ending.at, ending.claim.at)):
             return ending
         return None
@@ -113,6 +150,17 @@ class Version:
     def predecessors(self) -> "list[Version]":
         return [other for other in self.history if other.ending and other.ending.successor is self]
 
+    def superseded(self) -> "list[Version]":
+        """The versions that held until it did."""
+        return [it for it in self.history if it.ending and not it.is_retracted and it.replacement() is self]
+
+    def replacement(self) -> "Version | None":
+        """Its successor, as that has since been corrected."""
+        successor = self.ending.successor if self.ending else None
+        while successor and successor.is_retracted and successor.ending and successor.ending.successor:
+            successor = successor.ending.successor
+        return successor
+
     def sources(self, moment: Moment, first: Episode | None = None) -> tuple[Source, ...]:
         """Where it was said, and the words that ended it without replacing it. Those in `first` lead."""
         claims = [claim for claim in self.claims if moment.has_heard(claim.at) or claim.action is Action.CORRECT]
@@ -123,7 +171,7 @@ class Version:
         return tuple(source(claim.episode, claim.span) for claim in claims if claim.episode)
 
     def fact(self, moment: Moment) -> Fact:
-        lead, ending, status = self.lead, self.ended(moment), self.status(moment)
+        lead, status, replacement = self.lead, self.status(moment), self.replacement() if self.ended(moment) else None
         return Fact(
             id=self.id,
             text=lead.text,
@@ -133,7 +181,7 @@ class Version:
             value=lead.value,
             version=self.number,
             status=status,
-            replaced_by=ending.successor.id if ending and ending.successor else None,
+            replaced_by=replacement.id if replacement else None,
             disputed_by=tuple(rival.id for rival in self.disputers(moment)) if status == "disputed" else (),
             valid_from=self.valid_from,
             valid_to=self.last_valid(),
@@ -146,7 +194,7 @@ class Version:
 
     def last_valid(self) -> datetime | None:
         """When it stopped or will stop being true, as far as is known."""
-        retired = self.ending.at if self.ending and self.ending.status != "retracted" else None
+        retired = self.ending.at if self.ending and not self.is_retracted else None
         return min(filter(None, (self.valid_to, retired)), default=None)
 
     def held_until(self, end: datetime) -> bool:

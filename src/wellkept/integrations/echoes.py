@@ -10,8 +10,12 @@ _ID = rf"\[[a-z]{{{SHORT_ID}}}\]"
 _STRAY_LINE = rf'^(?!\[\w*[aeiouy]){_ID} (?>.*?: ").*"$\n?'
 _BLOCK = rf"{re.escape(OPENING)}\n(?:(?>{_ID} .*|.*:)\n)*{re.escape(CLOSING)}\n?"
 _RECALLED = re.compile(f"{_BLOCK}|{_STRAY_LINE}", re.MULTILINE)
+_WHOLE_BLOCK = re.compile(_BLOCK)
 
 
-def without_recalled(message: str) -> str:
-    """Return a message less any memory block, or line of one, that a model or a tool copied into it."""
-    return _RECALLED.sub("", message)
+def without_recalled(message: str, *, by_person: bool = False) -> str:
+    """Return a message less any memory block that was copied into it, or single line of one.
+
+    A person is never shown the lines, so one of theirs that looks the same is their own.
+    """
+    return (_WHOLE_BLOCK if by_person else _RECALLED).sub("", message)

@@ -33,8 +33,13 @@ _STOP_WORDS = """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 """English words that say nothing of a text's subject, as `words` returns them."""
 
-_stemmer = Stemmer.Stemmer("english", 0)  # no cache: it would keep users' words past an erasure
-_stemmer_lock = threading.Lock()
+
+class _ThisThread(threading.local):
+    def __init__(self) -> None:
+        self.stemmer = Stemmer.Stemmer("english", 0)  # no cache: it would keep users' words past an erasure
+
+
+_this_thread = _ThisThread()
 
 
 def fold(text: str) -> str:
@@ -79,6 +84,5 @@ def has_spelling(word: str) -> bool:
 
 def stems(folded_words: list[str]) -> list[str]:
     """Return the English stem of each word. Words of other languages mostly pass unchanged."""
-    with _stemmer_lock:
-        stemmed: list[str] = _stemmer.stemWords(folded_words)
+    stemmed: list[str] = _this_thread.stemmer.stemWords(folded_words)
     return stemmed

@@ -9,6 +9,7 @@ from pydantic import StrictBool
 from wellkept.errors import Conflict, InvalidInput
 from wellkept.facts.graph import entity_key
 from wellkept.facts.intake import noted_claim
+from wellkept.facts.timeline import said_order
 from wellkept.facts.versions import Version
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import Result, Role, VaultOperation
@@ -80,15 +81,15 @@ class Correct(FactAmendment):
 
     def plan(self, view: View, entry: Entry) -> list[Claim]:
         old, changed_at = view.find_fact(self.fact_id), start_of(self.at, entry.settings.zone)
-        if old.ending and (changed_at or old.ending.status == "retracted"):
+        if old.is_retracted or (changed_at and old.ending and (old.ending.at <= changed_at or old.ended(view.moment))):
             raise Conflict(_already(old))
-        if changed_at and changed_at < min(old.valid_from, old.told_at):
+        if changed_at and changed_at < (since := old.told_at if old.lead.kind == "event" else old.valid_from):
             raise InvalidInput(
-                f"The fact dates from {old.valid_from.isoformat()}, so it cannot have changed before then. "
+                f"The fact dates from {since.isoformat()}, so it cannot have changed before then. "
                 "If it was always wrong, leave out `at`."
             )
         base = self._claim(Action.CHANGE if changed_at else Action.CORRECT, entry, old)
-        said_at = max(changed_at, old.told_at) if changed_at else base.at
+        said_at = max(min(changed_at, entry.now), old.told_at) if changed_at else base.at
         note = Episode(
             new_id(),
             self.text,
@@ -100,6 +101,8 @@ class Correct(FactAmendment):
             metadata=old.lead.metadata,
         )
         claim = noted_claim(note, entry.settings)
+        if claim.authority < old.authority:
+            raise Conflict(f"The fact {old.id} has a higher authority than {claim.author!r}, who can only dispute it.")
         claim = replace(claim, action=base.action, target=old.id, kind=old.lead.kind, key=old.key, pinned=old.pinned)
         return [replace(claim, valid_from=changed_at) if changed_at and claim.kind != "event" else claim]
 
@@ -110,7 +113,7 @@ class Correct(FactAmendment):
 class Retract(FactAmendment):
     def plan(self, view: View, entry: Entry) -> list[Claim]:
         version = view.find_fact(self.fact_id)
-        if version.ending and version.ending.status == "retracted" and version.ending.successor:
+        if version.is_retracted and version.replacement():
             raise Conflict(_already(version))
         return [self._claim(Action.RETRACT, entry, version)]
 
@@ -120,24 +123,26 @@ class Undo(FactAmendment):
 
     def plan(self, view: View, entry: Entry) -> list[Claim]:
         version = view.find_fact(self.fact_id)
-        newer = version.ending.successor if version.ending else version
-        if newer and newer.ending and newer.ending.status != "retracted":
-            raise Conflict(
-                f"The fact has changed again since. Undo that first, with the id {newer.latest(view.moment).id}."
-            )
-        older = newer.predecessors() if newer else [version]
-        if not older:
+        # The last change that it took part in is its own ending, or one that it brought about.
+        endings = [it.ending for it in (version, *version.predecessors()) if it.ending]
+        if not endings:
             raise Conflict(
                 f"The fact {version.id} has not changed, so there is nothing to undo. To withdraw it, retract it."
             )
-        # Only the last change is undone, not those that the newer version made before it.
-        last = max(older, key=lambda former: former.last_said()) if newer is version else version
-        same_change = [
-            it for it in older if it is not last and it.ending and last.ending and it.ending.claim is last.ending.claim
-        ]
-        claims = [self._claim(Action.RESTORE, entry, former) for former in (last, *same_change)]
-        was_a_settlement = last.ending is not None and last.ending.claim.action is Action.SETTLE
-        if newer and not self.keep_both and not was_a_settlement:
+        change = max(endings, key=lambda ending: said_order(ending.claim))
+        newer = change.successor
+        if newer is None:
+            return [self._claim(Action.RESTORE, entry, version)]
+        since = newer.ending if newer.ending and said_order(newer.ending.claim) > said_order(change.claim) else None
+        if since and (since.successor or not newer.is_retracted):
+            latest = newer.latest(view.moment)
+            raise Conflict(f"The fact has changed again since. Undo that first, with the id {latest.id}.")
+
+        older = [it for it in newer.predecessors() if it.ending and it.ending.claim is change.claim]
+        claims = [self._claim(Action.RESTORE, entry, it) for it in sorted(older, key=lambda it: it is not version)]
+        if self.keep_both:
+            claims.append(self._claim(Action.RECONCILE, entry, newer))
+        elif change.claim.action is not Action.SETTLE:
             claims.append(self._claim(Action.RETRACT, entry, newer))
         return claims
 
@@ -167,7 +172,7 @@ class EntityAmendment(Amendment[Entity]):
 
 class MergeEntities(EntityAmendment):
     def plan(self, view: View, entry: Entry) -> list[Claim]:
-        if pair := view.mirror.graph().split_between(self.name, self.other):
+        if pair := view.graph.split_between(self.name, self.other):
             raise Conflict(f"{pair[0]!r} and {pair[1]!r} were split, which keeps these apart. Merge those two instead.")
         return self._link(Action.MERGE, view, entry)
 

@@ -59,7 +59,7 @@ def _repeated(writer: Writer, episodes: Sequence[Episode]) -> set[str]:
     repeated = set()
     for episode in identified:
         first = known.setdefault((episode.session, episode.message_id), episode)
-        if (first.text, first.role, first.speaker) != (episode.text, episode.role, episode.speaker):
+        if (first.text, first.role) != (episode.text, episode.role):
             raise Conflict(
                 f"The message id {episode.message_id!r} is already used in session {episode.session!r} "
                 "for other content. Give the new message an id of its own."

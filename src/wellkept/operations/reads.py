@@ -88,7 +88,7 @@ class ListFacts(VaultOperation[list[Fact]]):
         with backend.mirror(self.vault) as mirror:
             zone = mirror.settings.zone
             view = View(mirror, as_of=end_of(self.as_of, zone), known_at=end_of(self.known_at, zone))
-            subjects = mirror.graph().keys(self.subject) if self.subject else None
+            subjects = view.graph.keys(self.subject) if self.subject else None
             return [
                 version.fact(view.moment)
                 for version in view.timeline.versions
@@ -160,7 +160,7 @@ class ReadEntity(VaultOperation[Entity]):
 
 
 def known_entity(view: View, name: str) -> Entity:
-    graph = view.mirror.graph()
+    graph = view.graph
     if not graph.knows(name):
         longer = [known for known in graph.names() if entity_key(name) in entity_key(known).split()]
         near = dict.fromkeys([*longer[:3], *difflib.get_close_matches(name, graph.names())])

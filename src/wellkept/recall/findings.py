@@ -42,6 +42,9 @@ def findings(view: View, question: Question, hits: Iterable[Hit]) -> Iterator[Fi
             yield Finding(episode, hit.span, hit.score)
         for version in versions:
             matched = Finding(episode, hit.span, hit.score, version)
+            if not view.may_quote(view.wording(version)):  # only the words that ended it pass the filters
+                yield Finding(episode, hit.span, hit.score)
+                continue
             for shown in _in_its_place(view, question, version):
                 yield matched if shown is version else Finding.of_fact(shown, hit.score)
 
@@ -73,7 +76,7 @@ def item(view: View, finding: Finding) -> Item:
     if version is None:
         status, said = _passage_status(view, finding), source(episode, finding.span)
         return Item(episode.id, "episode", episode.text, finding.score, status, said.at, vault, _own(episode), (said,))
-    lead, status, cited = version.lead, version.status(view.moment), version.sources(view.moment, episode)
+    lead, status, cited = view.wording(version), version.status(view.moment), view.sources(version, episode)
     return Item(version.id, "fact", lead.text, finding.score, status, version.told_at, vault, _own(lead), cited)
 
 

@@ -30,7 +30,7 @@ def quote(text: str) -> str:
 
 def fact_line(view: View, version: Version, span: Span | None = None) -> str:
     """A fact with its date and author: the whole of it, or a span of its text."""
-    lead = version.lead
+    lead = view.wording(version)
     marks = [*_state(view, version), *_dates(view, version)]
     if lead.episode and lead.episode.reference:
         marks.append(f"source {_clipped(lead.episode.reference)}")
@@ -41,7 +41,7 @@ def fact_line(view: View, version: Version, span: Span | None = None) -> str:
 def passage_line(view: View, episode: Episode, span: Span) -> str:
     marks: list[str] = []
     for claim, version in view.claims_in(episode, span) or _echoed(view, episode):
-        if (version.ending or version.rivals or version.valid_to) and version.is_asserted_by(claim):
+        if (version.endings or version.rivals or version.valid_to) and version.is_asserted_by(claim):
             partial = claim.episode is not episode or claim.span[1] - claim.span[0] < 0.9 * (span[1] - span[0])
             marks += (f"{_clipped(claim.text)} is {mark}" if partial else mark for mark in _state(view, version))
     return f"[{episode.id[:SHORT_ID]}] {_name(episode.speaker)}{_marked(marks)}: {quote(_excerpt(episode.text, span))}"
@@ -58,9 +58,8 @@ def _echoed(view: View, reply: Episode) -> list[tuple[Claim, Version]]:
         return []
     before, _ = view.mirror.index().neighbours(view.mirror.numbers[reply.id])
     pairs = [] if before is None else view.claims_in(view.mirror.episodes[before])
-    return [
-        (claim, fact) for claim, fact in pairs if fact.ending and claim.value and fold(claim.value) in fold(reply.text)
-    ]
+    pairs = [(claim, fact) for claim, fact in pairs if fact.endings and view.may_quote(claim)]
+    return [(claim, fact) for claim, fact in pairs if claim.value and fold(claim.value) in fold(reply.text)]
 
 
 def _state(view: View, version: Version) -> list[str]:
@@ -69,13 +68,13 @@ def _state(view: View, version: Version) -> list[str]:
     if status == "current":
         return []
     if status == "disputed":
-        rivals = [rival.lead for rival in version.disputers(moment)[:3]]
-        return [f"disputed by {_name(rival.author)}, who said {_clipped(rival.text)}" for rival in rivals]
+        rivals = list(filter(view.may_quote, map(view.wording, version.disputers(moment))))[:3]
+        return [f"disputed by {_name(it.author)}, who said {_clipped(it.text)}" for it in rivals] or ["disputed"]
     ending, latest, until = version.ended(moment), version.latest(moment), version.last_valid()
     mark = "retracted as wrong" if status == "retracted" or not until else f"outdated since {_day(until)}"
-    if latest is not version and latest.stands(moment):
-        mark += f", replaced by {_clipped(latest.lead.text)}"
-    elif status == "ended" and ending:
+    if latest is not version and latest.stands(moment) and view.may_quote(newer := view.wording(latest)):
+        mark += f", replaced by {_clipped(newer.text)}"
+    elif status == "ended" and ending and view.may_quote(ending.claim):
         mark += f", ended by {_clipped(ending.claim.text)}"
     return [mark]
 

@@ -1,10 +1,12 @@
 """A vault as this process holds it in memory, and the size-bounded cache of them."""
 
 import functools
+import os
 import threading
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
@@ -17,7 +19,7 @@ from wellkept.models.tokens import count_tokens
 from wellkept.recall.index import Entry, Index
 from wellkept.storage.database import Database
 from wellkept.storage.reader import read_claims, read_episodes
-from wellkept.storage.rows import Claim, Episode, Parts, VaultSettings
+from wellkept.storage.rows import Action, Claim, Episode, Parts, VaultSettings
 from wellkept.storage.vaults import StoredVault, find_vault
 
 _BYTES_PER_EPISODE = 900
@@ -36,6 +38,9 @@ class Mirror:
         """Each episode's place in `episodes`, which is its number in the index too."""
         self.claims: list[Claim] = []
         self.claims_in: dict[str, list[Claim]] = defaultdict(list)
+        self.filed: dict[str, Episode] = {}
+        """Each correction as filters see it: in the session of what it corrects, and at its time if that was wrong."""
+        self._episode_of: dict[str, Episode] = {}
         self._by_id: dict[str, Episode] = {}
         self._by_text: dict[str, list[Episode]] = defaultdict(list)
         self._row_bytes = 0
@@ -62,9 +67,17 @@ class Mirror:
         for claim in read_claims(database, vault, self.revision, self._by_id):
             self.claims.append(claim)
             if claim.episode:
-                self.claims_in[claim.episode.id].append(claim)
+                self._note(claim, claim.episode)
             self._row_bytes += _BYTES_PER_CLAIM + len(claim.text)
         self.revision = vault.revision
+
+    def _note(self, claim: Claim, episode: Episode) -> None:
+        self.claims_in[episode.id].append(claim)
+        self._episode_of[claim.id] = episode
+        if amended := self._episode_of.get(claim.target or ""):
+            amended = self.filed.get(amended.id, amended)
+            at = amended.at if claim.action is Action.CORRECT else episode.at
+            self.filed[episode.id] = replace(episode, session=amended.session, origin=amended.origin, at=at)
 
     def latest_saying(self, texts: Iterable[str]) -> list[Episode]:
         """The latest message with each of these texts: the latest two for a text that is given twice, and so on."""
@@ -88,9 +101,11 @@ class Mirror:
         """The facts as they follow from every claim, or from those that were recorded by `known_at`."""
         if known_at and self.claims and known_at < self.claims[-1].recorded_at:
             return Timeline(claim for claim in self.claims if claim.recorded_at <= known_at)
-        if not self._timeline.extend(self.claims[self._in_timeline :]):
-            self._timeline = Timeline(self.claims)
-        self._in_timeline = len(self.claims)
+        if unread := self.claims[self._in_timeline :]:
+            # It is set aside while it reads, so that an interruption leaves no half-read timeline.
+            timeline, self._timeline, self._in_timeline = self._timeline, Timeline(), 0
+            timeline.extend(unread)
+            self._timeline, self._in_timeline = timeline, len(self.claims)
         return self._timeline
 
     def graph(self) -> Graph:
@@ -124,11 +139,14 @@ class Mirrors:
         self._database, self._embedder, self._capacity = database, embedder, capacity
         self._slots: OrderedDict[str, _Slot] = OrderedDict()
         self._nbytes = 0
-        self._lock = threading.Lock()
+        self._lock, self._process = threading.Lock(), os.getpid()
 
     @contextmanager
     def current(self, name: str) -> Iterator[Mirror]:
         """Lend the vault as of its latest commit, by any process. One that does not exist is empty."""
+        if self._process != os.getpid():  # the parent's other threads may have been in the middle of any of them
+            self._lock, self._process = threading.Lock(), os.getpid()
+            self.clear()
         vault = find_vault(self._database, name)
         if vault is None:
             self.drop(name)

@@ -69,8 +69,8 @@ class _Packer:
         for span in self._shorter_and_shorter(finding):
             if self.block.put("facts", "Facts:", place, fact_line(self._view, version, span)):
                 self._facts.add(version)
-                if span is None and version.lead.episode and is_whole(version.lead):
-                    self._quoted.add(version.lead.episode.id)
+                if span is None and (shown := self._view.wording(version)).episode and is_whole(shown):
+                    self._quoted.add(shown.episode.id)
                 return
 
     def add_profile(self, profile: Sequence[Finding]) -> None:
@@ -110,7 +110,8 @@ class _Packer:
     def _shorter_and_shorter(self, finding: Finding) -> Iterator[Span | None]:
         """The whole fact, and then, of a long note, the part and the sentence that match best."""
         yield None
-        if finding.version and finding.version.lead.episode is finding.episode and finding.episode.role == "note":
+        shown = self._view.wording(finding.version) if finding.version else None
+        if shown and shown.episode is finding.episode and shown.deliberate:
             if len(finding.episode.text) > PART_CHARACTERS:
                 yield finding.span
             if not self.block:

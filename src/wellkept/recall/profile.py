@@ -38,7 +38,7 @@ def profile(view: View, budget: int | None) -> Profile:
 
 def about_owner(view: View) -> list[Version]:
     """The facts that stand about the vault's owner, the most important first."""
-    names = set(view.mirror.graph().keys(view.mirror.settings.owner))
+    names = set(view.graph.keys(view.mirror.settings.owner))
     return _by_importance([v for v in view.timeline.versions if v.stands(view.moment) and _is_about(v, names)])
 
 

@@ -30,13 +30,13 @@ def with_related(view: View, query: str, asked: frozenset[str], found: Iterable[
 
 
 def _named(view: View, query: str) -> set[str]:
-    graph = view.mirror.graph()
+    graph = view.graph
     named = graph.named_in(query)
     return named | {graph.keys(view.mirror.settings.owner)[0]} if "my" in words(query) else named
 
 
 def _follow(view: View, relation: Version, asked: frozenset[str], visited: set[str], steps: int) -> Iterator[Version]:
-    graph, claim = view.mirror.graph(), relation.lead
+    graph, claim = view.graph, relation.lead
     ends = dict.fromkeys(graph.keys(name)[0] for name in (claim.subject or "", *targets(claim)))
     if visited.isdisjoint(ends):
         return

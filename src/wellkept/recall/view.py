@@ -1,5 +1,6 @@
 """A vault as one read sees it: on its two clocks, and through the caller's filters."""
 
+import functools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -9,9 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wellkept.errors import InvalidInput, NotFound
+from wellkept.facts.graph import Graph
 from wellkept.facts.versions import Moment, Version
 from wellkept.language.sentences import Span
 from wellkept.recall.mirror import Mirror
+from wellkept.records import Source
 from wellkept.storage.rows import SHORT_ID, Claim, Episode
 
 
@@ -37,8 +40,12 @@ class Filters:
             and (self.until is None or episode.at <= self.until)
             and (self.session is None or episode.session == self.session)
             and (self.origin is None or episode.origin == self.origin)
-            and (not self.where or self.where.items() <= episode.metadata.items())
+            and (not self.where or all(_holds(episode.metadata, *entry) for entry in self.where.items()))
         )
+
+
+def _holds(metadata: Mapping[str, Any], key: str, value: object) -> bool:
+    return key in metadata and metadata[key] == value and isinstance(metadata[key], bool) == isinstance(value, bool)
 
 
 _NO_FILTERS = Filters()
@@ -59,6 +66,7 @@ class View:
         self.timeline = mirror.timeline(known_at)
         self.moment = Moment(as_of, as_of=True) if as_of else Moment(known_at or datetime.now(UTC))
         self._known_at = known_at
+        self._filtered = filters != _NO_FILTERS
         # What the model can see already is not worth the budget, unless the news is that it no longer holds.
         self._hidden = {
             episode.id
@@ -66,20 +74,44 @@ class View:
             if all(version.status(self.moment) == "current" for _, version in self.claims_in(episode))
         }
 
+    @functools.cached_property
+    def graph(self) -> Graph:
+        if self.timeline is self.mirror.timeline():
+            return self.mirror.graph()
+        graph = Graph(self.mirror.settings)
+        graph.extend(filter(self._knows, self.mirror.claims), self.timeline)
+        return graph
+
     def shows(self, episode: Episode) -> bool:
-        known = self._known_at is None or episode.recorded_at <= self._known_at
-        return known and self.moment.has_heard(episode.at) and self._admits(episode)
+        heard = self.moment.has_heard(self.mirror.filed.get(episode.id, episode).at)
+        return heard and self._knows(episode) and episode.id not in self._hidden and self._admits(episode)
 
     def shows_fact(self, version: Version) -> bool:
         if self.filters.kinds is not None and version.lead.kind not in self.filters.kinds:
             return False
-        episodes = (claim.episode for claim in version.claims if claim.episode)
-        return self.moment.has_heard(version.told_at) and any(map(self._admits, episodes))
+        episodes = (claim.episode for claim in version.claims if claim.episode and self._admits(claim.episode))
+        return self.moment.has_heard(version.told_at) and any(it.id not in self._hidden for it in episodes)
+
+    def may_quote(self, claim: Claim) -> bool:
+        return claim.episode is not None and self._admits(claim.episode)
+
+    def wording(self, version: Version) -> Claim:
+        """The claim in whose words a fact is shown: its lead, unless that was said outside the filters or too late."""
+        if len(version.claims) == 1:
+            return version.lead
+        heard = (claim for claim in (version.lead, *version.claims) if self.moment.has_heard(claim.at))
+        return next(filter(self.may_quote, heard), version.lead)
+
+    def sources(self, version: Version, first: Episode) -> tuple[Source, ...]:
+        cited, mirror = version.sources(self.moment, first), self.mirror
+        if not self._filtered:
+            return cited
+        return tuple(it for it in cited if self._admits(mirror.episodes[mirror.numbers[it.episode]]))
 
     def allowed(self) -> NDArray[np.bool_] | None:
         """Which episodes may be searched, or None for all."""
         episodes = self.mirror.episodes
-        if self.filters != _NO_FILTERS or self._known_at or self.moment.as_of:
+        if self._filtered or self._known_at or self.moment.as_of:
             return np.fromiter(map(self._is_searched, episodes), bool, len(episodes))
         if not self._hidden:
             return None
@@ -126,7 +158,10 @@ class View:
         return found
 
     def _admits(self, episode: Episode) -> bool:
-        return episode.id not in self._hidden and self.filters.admit(episode)
+        return not self._filtered or self.filters.admit(self.mirror.filed.get(episode.id, episode))
+
+    def _knows(self, row: Episode | Claim) -> bool:
+        return self._known_at is None or row.recorded_at <= self._known_at
 
     def _is_searched(self, episode: Episode) -> bool:
         return self.shows(episode) and (self.filters.passages or bool(self.facts_in(episode)))

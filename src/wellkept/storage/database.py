@@ -49,7 +49,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """A transaction that is on disk when the block ends, and leaves nothing if the block raises."""
-        with self.dialect.write_turn, self.reading() as connection:
+        with self.dialect.write_turn(), self.reading() as connection:
             connection.exec_driver_sql(self.dialect.begin)
             yield connection  # after an error, giving the connection back rolls it back
             connection.exec_driver_sql("COMMIT")

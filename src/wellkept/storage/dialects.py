@@ -4,15 +4,16 @@ import os
 import re
 import sqlite3
 import time
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from threading import Lock
 from typing import Any, Protocol
 
 import sqlalchemy as sa
 from sqlalchemy import ColumnElement, Connection, Engine, Table
 
 from wellkept.errors import IncompatibleStore, InvalidInput, MissingExtra, NotFound, Unavailable
+from wellkept.storage.locks import ForkSafeLock
 from wellkept.storage.schema import contents
 
 # Transactions are begun by hand, so that a read costs one statement and a write chooses its lock.
@@ -23,10 +24,11 @@ class Dialect(Protocol):
     engine: Engine
     location: str
     begin: str
-    write_turn: AbstractContextManager[Any]
-    """Held around each write of this process."""
     out_of_reach: tuple[str, ...]
     """Where erased text can outlive an erasure."""
+
+    def write_turn(self) -> AbstractContextManager[None]:
+        """Held around each write of this process."""
 
     def describe(self, connection: Connection) -> tuple[str, bool]:
         """Return the database's name and version, and whether a commit survives a power cut."""
@@ -69,13 +71,22 @@ class SQLite:
         self._in_memory = path == ":memory:"
         self._lock_timeout = lock_timeout
         self.location = path if self._in_memory else str(_private_file(path, create))
-        # SQLite's waiting writers poll, so threads queue here instead.
-        self.write_turn: AbstractContextManager[Any] = Lock()
+        self._writing = ForkSafeLock()
         # A database in memory is its one connection.
         size, overflow = (1, 0) if self._in_memory else (8, -1)
         self.engine = sa.create_engine(
             "sqlite://", creator=self._connect, poolclass=sa.QueuePool, pool_size=size, max_overflow=overflow, **_ENGINE
         )
+
+    @contextmanager
+    def write_turn(self) -> Iterator[None]:
+        """SQLite's waiting writers poll, so threads queue here instead."""
+        if not self._writing.acquire(self._lock_timeout):
+            raise Unavailable(f"The store {self.location} stayed locked for {self._lock_timeout:g} s.")
+        try:
+            yield
+        finally:
+            self._writing.release()
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self.location, timeout=self._lock_timeout, check_same_thread=False)
@@ -137,7 +148,6 @@ def _private_file(name: str, create: bool) -> Path:
 
 class PostgreSQL:
     begin = "BEGIN"
-    write_turn: AbstractContextManager[Any] = nullcontext()
     out_of_reach: tuple[str, ...] = ("PostgreSQL's write-ahead log, and its dead rows until they are vacuumed",)
 
     _SCHEMA_LOCK = int.from_bytes(b"wellkept")
@@ -161,6 +171,9 @@ class PostgreSQL:
             raise MissingExtra.named("postgres", "A PostgreSQL store") from error
         set_timeout = f"SET lock_timeout = {round(lock_timeout * 1000)}"
         sa.event.listen(self.engine, "connect", lambda connection, _: connection.execute(set_timeout))
+
+    def write_turn(self) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def describe(self, connection: Connection) -> tuple[str, bool]:
         names = ("server_version", "fsync", "synchronous_commit")

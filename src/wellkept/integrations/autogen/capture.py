@@ -71,7 +71,8 @@ class Transcript:
             self._store_answers = await self._outbox.send(self._options.timeout)
 
     def _post(self, message: BaseChatMessage, *, in_task: bool) -> None:
-        role, text = self._role(message, in_task=in_task), without_recalled(_text(message))
+        role = self._role(message, in_task=in_task)
+        text = without_recalled(_text(message), by_person=role == "user")
         if role is None or not text.strip():
             return
         if role == "user":
