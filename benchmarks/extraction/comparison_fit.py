@@ -1,5 +1,7 @@
 """Fits the comparison's classifier to labelled pairs."""
 
+# mypy: disable-error-code="import-untyped"
+
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -66,7 +68,7 @@ def fit(folds: Sequence[Sequence[Pair]]) -> Model:
     for name, lesson in LESSONS.items():
         readers[name], scores = _fit_reader(lesson, pairs, fold_of)
         columns.append(scores)
-    return Model(**readers, **_fit_network(np.hstack(columns), np.array([pair.outcome for pair in pairs])))
+    return Model.of(readers, _fit_network(np.hstack(columns), np.array([pair.outcome for pair in pairs])))
 
 
 def _fit_reader(lesson: Lesson, pairs: list[Pair], fold_of: np.ndarray) -> tuple[Reader, Vectors]:

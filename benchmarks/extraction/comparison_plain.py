@@ -5,6 +5,7 @@ which look alike are a trap. These supply the everyday cases, in pairs that diff
 
 A row of `attributes/*.txt` is `type|things|values|statements|changes|endings|asides`, with `;` between alternatives.
 In a wording `@` is the thing, `{}` the value, `[]` the earlier value, and `~` marks a verb that takes an "s".
+A `!` after the type marks an attribute that people often talk about, which gets more scenarios.
 """
 
 import random
@@ -44,6 +45,7 @@ _THIRD_PERSON = {
 class Attribute:
     type: str
     """`one` value at a time, `many` values, or a `state` or `task` that can only end."""
+    everyday: bool
     things: list[str]
     values: list[str]
     statements: list[str]
@@ -99,14 +101,14 @@ def plain_scenarios(rounds: int) -> list[list[Scenario]]:
     rng = random.Random(0)
     pools = {f"${name}": values.split(";") for name, values in _rows("pools.txt")}
     attributes = [
-        Attribute(kind, *(pools.get(field) or [part for part in field.split(";") if part] for field in fields))
+        Attribute(kind.rstrip("!"), "!" in kind, *(pools.get(field) or _alternatives(field) for field in fields))
         for kind, *fields in (*_rows("personal.txt"), *_rows("work.txt"))
     ]
     people = pools["$person"]
 
     def shapes(attribute: Attribute) -> Iterator[tuple[Line, ...]]:
         draw = partial(_topic, attribute, people, rng)
-        for _ in range(rounds):
+        for _ in range(rounds * 7 if attribute.everyday else rounds):
             yield from _same_subject(draw)
             yield from _other_subject(draw, people)
             yield from _other_attribute(draw, attributes)
@@ -117,6 +119,10 @@ def plain_scenarios(rounds: int) -> list[list[Scenario]]:
 
 def _rows(name: str) -> list[list[str]]:
     return [row.split("|") for row in (_FOLDER / name).read_text(encoding="utf-8").splitlines()]
+
+
+def _alternatives(field: str) -> list[str]:
+    return field.split(";") if field else []
 
 
 def _topic(attribute: Attribute, people: list[str], rng: random.Random) -> Topic:

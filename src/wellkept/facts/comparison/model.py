@@ -1,8 +1,10 @@
 """The learned classifier: five linear readers of wording, and a small network that weighs them with the measures."""
 
 import functools
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 
@@ -54,6 +56,11 @@ class Model:
     output: Vectors
     output_bias: Vectors
 
+    @classmethod
+    def of(cls, readers: Mapping[str, Reader], layers: Mapping[str, Vectors]) -> Self:
+        parts: dict[str, Any] = {**readers, **{name: layers[name] for name in _LAYERS}}
+        return cls(**parts)
+
     def tone(self, later: Reading) -> Vectors:
         """Return how much a statement sounds like each outcome, whatever it is compared with."""
         return self.later.score(later.phrases, later.vector)
@@ -89,5 +96,4 @@ _LAYERS = ("hidden", "hidden_bias", "output", "output_bias")
 def shipped_model() -> Model:
     with np.load(WEIGHTS) as file:
         arrays = {name: file[name].astype(np.float32) for name in file.files}
-    readers = {name: Reader(arrays[f"{name}_table"], arrays[f"{name}_projection"]) for name in _READERS}
-    return Model(**readers, **{name: arrays[name] for name in _LAYERS})
+    return Model.of({name: Reader(arrays[f"{name}_table"], arrays[f"{name}_projection"]) for name in _READERS}, arrays)
