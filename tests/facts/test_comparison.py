@@ -55,7 +55,6 @@ def background(request):
         ("Deliver to Ghent", "Deliver to Lille from now on"),
         ("Deliver to Lille from now on", "Deliver to Trier from now on"),
         ("Use the side gate", "Use the front gate"),
-        ("I live in Leeds.", "I moved to York last month."),
         ("I work at Halden Foods.", "I work at Norrby Steel now."),
         ("My favourite colour is green.", "My favourite colour is orange."),
         ("The launch is on 3 May.", "The launch has been pushed to 17 June."),
@@ -109,8 +108,12 @@ def test_a_repeat_restates(repeat, background):
     assert found[-1] == [(0, Relation.RESTATES)]
 
 
+def test_a_change_need_not_repeat_a_word():
+    assert relations("I live in Leeds.", "I moved to York last month.")[-1] == [(0, Relation.REPLACES)]
+
+
 def test_another_number_never_restates():
-    [found] = relations("The deposit is about 500 euros in all.", "The deposit is about 550 euros in all.")[1:]
+    found = relations("The deposit is about 500 euros in all.", "The deposit is about 550 euros in all.")[-1]
     assert (0, Relation.RESTATES) not in found
 
 
