@@ -15,13 +15,11 @@ from wellkept.language.words import fold
 from wellkept.models.embedder import Vectors
 
 # How sure the classifier must be. A mistake that hides a fact needs more than one that only flags it.
-_TO_RETIRE = 0.7
-_TO_MERGE = 0.65
-_TO_DISPUTE = 0.45
+_TO_RETIRE = 0.8
+_TO_MERGE = 0.8
+_TO_DISPUTE = 0.55
 _TO_END = 0.7
-# Training vaults are far richer in changes than a long conversation is, so a full vault discounts the odds.
-_CROWD_THAT_HALVES_THE_ODDS = 60
-_GREATEST_DISCOUNT = 2.0
+_TO_END_DESPITE_NEWS = 0.97
 
 _SMALL_VAULT = 30
 _SERIES = 3  # this many standing statements of one template are records, not versions of each other
@@ -94,7 +92,7 @@ class Standing:
             if not _worth_judging(candidate, tone) or guards.about_different_things(earlier.reading, entry.reading):
                 continue
             evidence = gather_evidence(candidate, entry, self._lexicon.vectors)
-            odds = _discounted(model.judge(earlier.reading, entry.reading, tone, evidence), candidate.crowd)
+            odds = model.judge(earlier.reading, entry.reading, tone, evidence)
             if relation := _decide(odds, earlier, entry):
                 found.append((odds.unrelated, earlier.key, relation))
         return [(key, relation) for _, key, relation in sorted(found)]
@@ -120,12 +118,6 @@ def _worth_judging(candidate: Candidate, tone: Vectors) -> bool:
     return promise > min(0.1 * math.log(candidate.crowd), 0.7)
 
 
-def _discounted(odds: Odds, crowd: int) -> Odds:
-    unrelated = odds.unrelated * min(1 + crowd / _CROWD_THAT_HALVES_THE_ODDS, _GREATEST_DISCOUNT)
-    total = 1 - odds.unrelated + unrelated
-    return Odds(*(share / total for share in (unrelated, odds.restates, odds.replaces, odds.conflicts, odds.ends)))
-
-
 def _decide(odds: Odds, earlier: Entry, later: Entry) -> Relation | None:
     if odds.restates >= _TO_MERGE:
         return Relation.RESTATES if guards.may_restate(earlier, later) else None
@@ -135,6 +127,8 @@ def _decide(odds: Odds, earlier: Entry, later: Entry) -> Relation | None:
         return Relation.CONFLICTS if incompatible >= _TO_DISPUTE and odds.ends < incompatible / 2 else None
     if incompatible < _TO_RETIRE:
         return None
-    if odds.ends >= _TO_END:
+    # An ending is not kept as a fact, so one with more to say than its verb is safer as a replacement.
+    has_news = len(later.reading.terms.keys() - earlier.reading.terms.keys()) > 1
+    if odds.ends >= (_TO_END_DESPITE_NEWS if has_news else _TO_END):
         return Relation.ENDS
     return Relation.REPLACES if changed >= odds.conflicts else Relation.CONFLICTS
