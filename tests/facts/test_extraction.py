@@ -129,6 +129,7 @@ def test_a_pronoun_that_could_be_either_person_is_left_alone():
     "text",
     [
         "To release:\n1. Run the tests.\n2. Tag the commit.\n3. Push the tag.",
+        "To deploy:\n- run the tests\n- build the image\n- push to staging",
         "First, stop the worker. Then run the migration. Finally, restart it.",
     ],
 )
@@ -170,6 +171,109 @@ def test_a_date_bounds_a_statement_only_when_the_words_say_so(text, valid_from, 
     assert (statement.valid_from, statement.valid_to) == (valid_from, valid_to)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("My rent will be 900 euros from July.", "My rent goes up to 900 euros on 1 July."),
+        *("From 1 July my rent is 900 euros", "My rent will rise to 900 euros in July"),
+    ],
+)
+def test_a_state_that_begins_later_is_no_event(text):
+    statement = only(text)
+    assert statement.kind != "event"
+    assert (statement.attribute, statement.value, statement.valid_from) == ("rent", "900 euros", day(2025, 7, 1))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("I'm going to Lisbon from 3 June to 10 June", "I'm on holiday 3-10 June"),
+        *("I'm away between 3 June and 10 June", "I'm not available from 3 June to 10 June"),
+    ],
+)
+def test_a_stated_range_has_both_bounds(text):
+    statement = only(text)
+    assert statement.kind != "event"
+    assert (statement.valid_from, statement.valid_to) == (day(2025, 6, 3), day(2025, 6, 11))
+
+
+@pytest.mark.parametrize("text", ["I'm moving the party from 3 May to 10 May", "My meeting will be on 3 April"])
+def test_a_planned_or_moved_event_stays_an_event(text):
+    statement = only(text)
+    assert (statement.kind, statement.valid_to) == ("event", None)
+
+
+@pytest.mark.parametrize("text", ["I am called Tom", "I'm named Tom.", "I go by Tom now", 'My nickname is "Tom"'])
+def test_a_whole_name_is_an_alias(text):
+    statement = remembered(text)
+    assert (statement.subject, statement.attribute, statement.value) == ("Ana", "alias", "Tom")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("I called Tom", "I have called Tom", "Priya named Tom", "I go by Metro to work", "I go by Metro"),
+        *("I was named CEO", "The party is called off", "My name is on the list", "Call me Monday"),
+    ],
+)
+def test_nothing_else_is_an_alias(text):
+    assert "alias" not in [statement.attribute for statement in (*said(text), remembered(text))]
+
+
+@pytest.mark.parametrize("opening", ["Sorry, ", "Oops, ", "Thanks, ", "sorry ", "Oh, thank you so much - "])
+def test_a_polite_opening_changes_nothing(opening):
+    assert only(f"{opening}my budget is $60K.").text == "my budget is $60K."
+    assert only(f"{opening}I live in Paris.").value == "Paris"
+    assert said(f"{opening}I was away for a second") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My to-do list:\n- buy milk\n- call the dentist\n- renew passport",
+        "Things to do:\n1. buy milk\n2. call the dentist\n3. renew passport",
+        "To do: 1. buy milk 2. call the dentist 3. renew passport",
+        "## Tasks for today\n\n- [ ] buy milk\n- [x] pay the rent\n- [ ] call the dentist\n- [ ] renew passport",
+    ],
+)
+def test_each_open_item_of_a_to_do_list_is_a_task(text):
+    tasks = [(statement.kind, text[slice(*statement.span)]) for statement in said(text)]
+    assert tasks == [("task", "buy milk"), ("task", "call the dentist"), ("task", "renew passport")]
+
+
+def test_a_list_under_any_other_heading_is_read_item_by_item():
+    assert [statement.value for statement in said("About me:\n- I live in Oslo\n- I work at Acme")] == ["Oslo", "Acme"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Final recommendation:\n1. Use Nginx\n2. Add a CDN",
+        "**Final recommendation:**\n\n- **Use Nginx**.\n- Add a CDN\n\nAny questions?",
+        "Final recommendation: 1. Use Nginx 2. Add a CDN",
+    ],
+)
+def test_a_listed_conclusion_keeps_every_item(text):
+    statement = only(text, role="assistant")
+    assert statement.value == "Use Nginx; Add a CDN"
+    assert statement.text.endswith("Add a CDN")
+
+
+def test_the_reasons_for_a_conclusion_are_no_part_of_it():
+    assert only("Final recommendation: Nginx.\n- It is fast\n- It is free", role="assistant").value == "Nginx"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("We have not decided on Postgres.", "The decision is yours.", "The final decision is your call."),
+        *("We have decided on nothing yet.", "The final decision is not made yet.", "Decision: pending"),
+    ],
+)
+def test_a_decision_left_open_is_not_kept(text):
+    assert said(text, "assistant") == []
+
+
 def test_names_are_listed_as_written():
     names = remembered("Yesterday Marina Okafor sent Invoice 70412 from Ghent to bo@x.example on Monday.").names
     assert names == ("Marina Okafor", "Invoice 70412", "Ghent", "bo@x.example")
@@ -185,6 +289,7 @@ def test_long_repetitive_text_is_described_as_written(piece):
 PIECES = (
     "I|my|My|she|It's|Bo|Bo's|is|was|been|not|don't|owned by|to|from|until|since|1 June|yesterday|9999|1.|2.|First|then"
     "|and|,|.|?|:|;|\n|'s|>|```|İ|brother|manager of|the|We have decided|Decision:|@|moved|going|call me"
+    "|To do:|To go:|\n-|\n1.|[ ]|Sorry,|will be 9|3-10 June"
 )
 TEXTS = st.lists(st.sampled_from(PIECES.split("|")), max_size=14).map(" ".join) | st.text(max_size=40)
 

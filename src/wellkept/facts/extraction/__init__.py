@@ -69,11 +69,11 @@ def _read(text: str, span: Span, kind: Kind, utterance: Utterance, names: tuple[
     parsed = parse(text)
     slot = read_slot(text, parsed, utterance.speaker, names)
     validity = read_validity(text, utterance.at, kind, parsed)
-    if kind == "event" and validity.valid_to:  # an event never runs out, so this is a state
+    if kind == "event" and validity.is_state:  # an event would take effect at once, and never run out
         kind = "fact"
     return _statement(validity, span, kind, slot, names)
 
 
 def _statement(validity: Validity, span: Span, kind: Kind, slot: Slot, names: tuple[str, ...]) -> Statement:
-    text, valid_from, valid_to = validity
+    text, valid_from, valid_to, _ = validity
     return Statement(text, span, kind, slot.subject, slot.attribute, slot.value, valid_from, valid_to, names)

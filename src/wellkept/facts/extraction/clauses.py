@@ -1,11 +1,13 @@
-"""The pieces of a message that could each be one statement: clauses, and whole procedures."""
+"""The pieces of a message that could each be one statement: clauses, tasks on a list, and whole procedures."""
 
 import re
 from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from wellkept.facts.extraction import lexicon
+from wellkept.facts.extraction.lists import Listing, find_lists
 from wellkept.language.sentences import Span, sentences
+from wellkept.records import Kind
 
 LONGEST_CLAUSE = 700
 LONGEST_PROCEDURE = 4000
@@ -14,12 +16,19 @@ LONGEST_PROCEDURE = 4000
 class Clause(NamedTuple):
     start: int
     end: int
-    steps: bool = False
-    """Whether it is a run of steps, which must stay together and in order."""
+    kind: Kind | None = None
+    """Where the layout settles it: a procedure for a run of steps, and a task for an item of a to-do list."""
 
 
 _ASIDE = r"you know|oh|well|hey|hi|yes|yeah|ok|okay|anyway|by the way|btw|fyi|(?:and |but )?speaking of [^,]{1,50}"
-_LEAD_IN = re.compile(rf"(?:(?:[-*•]|\d{{1,2}}[.)]) +|(?i:{_ASIDE}), ){{1,4}}")
+_COURTESY = (
+    r"(?:(?:I['’]m )?(?:so )?sorry|(?:my )?apologies|(?:many )?thanks|thank you)(?: a lot| so much| very much| again)?"
+    r"(?: (?:for|about) (?:that|this|the [\w-]+))?|wh?oops|oops|my (?:bad|mistake)|excuse me|pardon(?: me)?|cheers"
+)
+_LEAD_IN = re.compile(
+    rf"(?:(?:[-*•]|\d{{1,2}}[.)]) +|(?i:{_ASIDE}), "
+    rf"|(?i:(?:{_COURTESY})(?:(?:[,:]| [-–—]) (?:but )?|—)|(?:sorry|oops) (?:but )?(?=(?:I|my|we|our) ))){{1,4}}"
+)
 _REASON = re.compile(r"(?:since|given that|given|as|because|now that) (?=(?:I|we|my|our)\b)", re.IGNORECASE)
 _NEW_SUBJECT = r"(?:I|[Ww]e)(?:['’]\w+)? \w|(?:my|our) (?:\w+ ){1,3}(?:is|are|has|\w+s) \w"
 _JOINT = re.compile(rf"(?:, and|;| and) (?={_NEW_SUBJECT})|(?:, and|;) (?=[A-Z]\w+ (?:is|has|[a-z]+s) )")
@@ -36,6 +45,15 @@ _NUMBERED_STEP = re.compile(r"(?:^|(?<=\s))(?:[Ss]tep (\d{1,2})[.:)]|\(?(\d{1,2}
 _ANNOUNCES_STEPS = re.compile(
     r"^(?:to|how) \w|\b(?:steps|procedure|process|runbook|routine|checklist|how (?:to|we|I))\b", re.I
 )
+_NO_PURPOSE = re.compile(r"to (?:be|clarify|confirm|recap|sum\w*|whom)\b|how (?:is|are|about)\b", re.IGNORECASE)
+_ANNOUNCES_TASKS = re.compile(
+    r"(?:^|[.!,] )(?:(?:here(?: is| are|['’]s)|this is|add (?:\w+ )?to) )?(?:(?:my|our|the|some|today['’]s) )?"
+    r"(?:(?:to[- ]?dos?|tasks?|errands|chores|reminders|action items)(?: list)?|remind me to"
+    r"|(?:(?:things|stuff|what) )?(?:(?:I|we) )?(?:still )?(?:(?:need|have) )?to (?:do|buy|get done))"
+    r"(?: (?:for )?(?:today|tomorrow|tonight|(?:this|next|the) week(?:end)?|(?:on )?\w+day))?$",
+    re.IGNORECASE,
+)
+_CHECKBOX = re.compile(r"\[(?P<tick>[ xX]?)\] +")
 _FIRST = re.compile(r"\b[Ff]irst(?:ly)?\b")
 _NEXT = re.compile(r"(?:And )?(?:then|next|second(?:ly)?|third(?:ly)?|after(?:wards| that)|finally|lastly)\b", re.I)
 
@@ -49,12 +67,11 @@ def find_clauses(text: str) -> list[Clause]:
     if "```" in text or ">" in text:
         text = _FENCED_OR_QUOTED.sub(_blank, text)
     spans = sentences(text)
-    procedures = _numbered_procedures(text, spans) or _narrated_procedures(text, spans)
-    clauses = [Clause(start, end, steps=True) for start, end in procedures if end - start <= LONGEST_PROCEDURE]
-    for start, end in _outside(spans, procedures) if procedures else spans:
+    clauses, taken = _laid_out(text, spans)
+    for start, end in _outside(spans, taken) if taken else spans:
         if end - start <= LONGEST_CLAUSE:
             clauses += _divide(text, start, end)
-    return sorted(clauses) if procedures else clauses
+    return sorted(clauses) if taken else clauses
 
 
 def is_code(clause: str) -> bool:
@@ -63,8 +80,47 @@ def is_code(clause: str) -> bool:
 
 def has_steps(text: str) -> bool:
     """Whether `text` lays out a procedure."""
-    spans = sentences(text)
-    return bool(_numbered_procedures(text, spans) or _narrated_procedures(text, spans))
+    clauses, _ = _laid_out(text, sentences(text))
+    return any(clause.kind == "procedure" for clause in clauses)
+
+
+def _laid_out(text: str, spans: list[Span]) -> tuple[list[Clause], list[Span]]:
+    """The procedures and listed tasks, and the stretches of `text` that they take up. A list's heading decides."""
+    tasks: list[Clause] = []
+    to_do_lists: list[Span] = []
+    step_lists: list[Span] = []
+    procedures = _numbered_procedures(text, spans) or _narrated_procedures(text, spans)
+    lists = find_lists(text)
+    if not lists and not procedures:
+        return [], []
+    for listing in lists:
+        whole = _sentence_at(spans, listing.start + len(listing.heading) - 1)[0], listing.end
+        if _ANNOUNCES_TASKS.search(listing.heading):
+            tasks += _open_tasks(text, listing)
+            to_do_lists.append(whole)
+        elif _lists_steps(text, listing):
+            step_lists.append(whole)
+    procedures = _outside(procedures, to_do_lists)
+    procedures += _outside(step_lists, procedures)
+    steps = [Clause(start, end, "procedure") for start, end in procedures if end - start <= LONGEST_PROCEDURE]
+    return tasks + steps, sorted(to_do_lists + procedures)
+
+
+def _open_tasks(text: str, listing: Listing) -> list[Clause]:
+    """The items that are not ticked off."""
+    tasks = []
+    for start, end in listing.items:
+        box = _CHECKBOX.match(text, start, end)
+        if end - start <= LONGEST_CLAUSE and not (box and box["tick"].strip()):
+            tasks.append(Clause(box.end() if box else start, end, "task"))
+    return [task for task in tasks if task.start < task.end]
+
+
+def _lists_steps(text: str, listing: Listing) -> bool:
+    if len(listing.items) < 2 or not _ANNOUNCES_STEPS.search(listing.heading) or _NO_PURPOSE.match(listing.heading):
+        return False
+    items = [text[start:end] for start, end in listing.items]
+    return not items[-1].endswith("?") and any(map(_is_order, items))
 
 
 def _blank(found: re.Match[str]) -> str:
@@ -156,10 +212,10 @@ def _sentence_at(spans: list[Span], offset: int) -> Span:
     return spans[max(0, bisect_right(spans, offset, key=lambda span: span[0]) - 1)]
 
 
-def _outside(spans: list[Span], procedures: list[Span]) -> list[Span]:
-    starts = [start for start, _ in procedures]
+def _outside(spans: list[Span], taken: list[Span]) -> list[Span]:
+    starts = [start for start, _ in taken]
     return [
         (start, end)
         for start, end in spans
-        if not (before := bisect_left(starts, end)) or procedures[before - 1][1] <= start
+        if not (before := bisect_left(starts, end)) or taken[before - 1][1] <= start
     ]

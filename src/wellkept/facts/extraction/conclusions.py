@@ -1,8 +1,10 @@
 """The one thing worth keeping from an assistant: a conclusion that it states outright."""
 
 import re
+from bisect import bisect_right
 
-from wellkept.facts.extraction.clauses import LONGEST_CLAUSE
+from wellkept.facts.extraction.clauses import LONGEST_CLAUSE, LONGEST_PROCEDURE
+from wellkept.facts.extraction.lists import Listing, find_lists
 from wellkept.language.sentences import Span, sentences
 
 # Assistants write at length and seldom conclude. A search for plain strings rejects most messages in microseconds.
@@ -26,6 +28,12 @@ _SPOKEN = re.compile(
 _UNSETTLED = re.compile(
     r"\?|\b(?:if|maybe|perhaps|probably|might|depends|up to you|yours|you (?:said|mentioned))\b|\[", re.I
 )
+_NO_CONCLUSION = re.compile(
+    r"(?:still |currently )?(?:nothing|none|neither|pending|open$|undecided|tb[cd]|(?:not )?yet"
+    r"|your (?:call|choice|own)|to be (?:made|taken|decided|confirmed|determined)"
+    r"|not (?:been )?(?:made|taken|final|decided|reached|mine|ours))\b",
+    re.IGNORECASE,
+)
 _MARKUP = "#*-_ "
 
 
@@ -34,7 +42,7 @@ def find_conclusions(text: str) -> list[tuple[Span, str, str]]:
     short = len(text) <= _LONGEST_DISCUSSION
     if not any(map(text.lower().__contains__, _LABEL_CUES + _SPOKEN_CUES if short else _LABEL_CUES)):
         return []
-    spans = sentences(text)
+    spans, lists = sentences(text), find_lists(text)
     conclusions = []
     for at, (start, end) in enumerate(spans):
         start = end - len(text[start:end].lstrip(_MARKUP))
@@ -45,6 +53,24 @@ def find_conclusions(text: str) -> list[tuple[Span, str, str]]:
         found = labelled or (_SPOKEN.match(text, start, end) if short else None)
         if found and end - start <= LONGEST_CLAUSE and not _UNSETTLED.search(text, start, end):
             recommends = labelled and (labelled["label"] or "").lower() == "recommendation"
-            if value := found["value"].strip(_MARKUP + ".!:"):
+            end, value = _listed(text, found, lists) or (end, found["value"].strip(_MARKUP + ".!:"))
+            if value and not _NO_CONCLUSION.match(value):
                 conclusions.append(((start, end), "recommends" if recommends else "decided on", value))
     return conclusions
+
+
+def _listed(text: str, conclusion: re.Match[str], lists: list[Listing]) -> tuple[int, str] | None:
+    """The end and the items of the list that `conclusion` heads. They are one value, so that none replaces another."""
+    start = conclusion.start()
+    before = bisect_right(lists, start, key=lambda listing: listing.start)
+    if not before:
+        return None
+    listing = lists[before - 1]
+    first_item = listing.items[0][0]
+    if first_item <= start or listing.end - start > LONGEST_PROCEDURE:
+        return None
+    introduction = text[conclusion.start("value") : first_item].rstrip(_MARKUP + "•0123456789.)\r\n")
+    if introduction and not introduction.endswith(":"):  # the conclusion is complete, and the list is its reasons
+        return None
+    items = "; ".join(" ".join(text[slice(*item)].replace("**", "").split()).rstrip(".") for item in listing.items)
+    return listing.end, f"{introduction} {items}".lstrip()

@@ -25,6 +25,14 @@ _OBJECT_PRONOUNS = frozenset(("me", "us", "myself"))
 _AFTER_IS = frozenset(
     ("been", "being", "going", "got", "gone", "not", "now", "just", "a", "an", "the", "in", "on", "at")
 )
+_AMOUNT = (
+    r"(?:about |around )?[$€£]?\d(?![\d.,]*(?::|st\b|nd\b|rd\b|th\b"
+    rf"| ?(?i:[ap]m|hours?|minutes?|{'|'.join(sorted(lexicon.CALENDAR))})\b))"
+)
+_IS_AMOUNT = re.compile(_AMOUNT)
+_TO_AMOUNT = re.compile(rf"(?P<way>(?:up|down) )?(?:(?:from|by) \S+(?: \S+){{0,3}} )?to (?={_AMOUNT})")
+_UNCERTAIN = lexicon.MODALS - {"will"}
+_SHIFTS = re.compile(r"(?:ris|increas|decreas|chang|reduc)(?:e|es|ing)|(?:drop|fall|jump)(?:s|p?ing)?")
 
 
 class Parse(NamedTuple):
@@ -46,6 +54,18 @@ class Parse(NamedTuple):
         if self.auxiliaries[0] in lexicon.HAVE:
             return self.verb != "is" and self.verb not in lexicon.ONGOING_VERBS
         return self.auxiliaries[0] in ("did", "was", "were")
+
+    @property
+    def coming_amount(self) -> str | None:
+        """The rest from the amount on, in "will be 900", "rises to 900" or "is going up to 900"."""
+        if self.negated or not self.subject or not _UNCERTAIN.isdisjoint(self.auxiliaries):
+            return None
+        if self.verb == "is":
+            return self.rest if "will" in self.auxiliaries and _IS_AMOUNT.match(self.rest) else None
+        found = _TO_AMOUNT.match(self.rest)
+        if found and (_SHIFTS.fullmatch(self.verb) or (found["way"] and self.verb in ("go", "goes", "going"))):
+            return self.rest[found.end() :]
+        return None
 
 
 def parse(sentence: str) -> Parse | None:

@@ -56,6 +56,12 @@ CALENDAR = _words(
     "jun jul aug sep sept oct nov dec"
 )
 
+NO_ALIASES = (CALENDAR - _words("april may june jan")) | _words(
+    "metro subway tube underground bus train tram taxi uber lyft eurostar amtrak ferry bike car "
+    "ceo cfo coo cto vp president chair chairman director manager head lead captain partner employee mvp"
+)
+"""Words that may have a capital after "go by", "was named" or "call me", and are nobody's name."""
+
 # The commonest words of the other languages in Latin script, less those that are also English.
 FOREIGN = _words(
     "ich ist nicht mein meine und der das ein eine wir habe bin mit auf für wohne wohnt sind "

@@ -18,6 +18,8 @@ _BAR = 0.0
 _BAR_BESIDE_A_BETTER_CLAUSE = 1.0
 _BAR_FOR_STEPS = -3.0
 _BAR_IN_PASTED_TEXT = 2.0
+_WORTH_OF_A_LISTED_TASK = 0.0
+"""It is kept for its heading, and comes last so that it raises the bar for no other clause."""
 _BATCH = 200
 
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -33,14 +35,14 @@ def select(text: str, clauses: Sequence[Clause], network: Network) -> list[tuple
     pasted = len(text) > PASTED_LENGTH
     kept: list[tuple[int, Kind]] = []
     for worth, position, kind in _best_first(text, clauses, network):
-        start, end, steps = clauses[position]
+        start, end, settled = clauses[position]
         clause = text[start:end]
-        if not steps:
+        if settled is None or (settled == "task" and pasted):
             bar = _BAR_IN_PASTED_TEXT if pasted else _BAR_BESIDE_A_BETTER_CLAUSE if kept else _BAR
             if worth <= bar or is_code(clause) or (pasted and not lexicon.is_personal(clause)):
                 continue
-        if is_english(clause, network.vocabulary):
-            kept.append((position, "procedure" if steps else kind))
+        if settled == "task" or is_english(clause, network.vocabulary):  # a task's heading is English
+            kept.append((position, settled or kind))
             if len(kept) == MOST_STATEMENTS:
                 break
     return sorted(kept)
@@ -49,7 +51,11 @@ def select(text: str, clauses: Sequence[Clause], network: Network) -> list[tuple
 def _best_first(text: str, clauses: Sequence[Clause], network: Network) -> list[tuple[float, int, Kind]]:
     """The worth, position and kind of each clause that stands any chance."""
     positions, written = [], []
-    for position, (start, end, _) in enumerate(clauses):
+    listed: list[tuple[float, int, Kind]] = []
+    for position, (start, end, settled) in enumerate(clauses):
+        if settled == "task":
+            listed.append((_WORTH_OF_A_LISTED_TASK, position, settled))
+            continue
         clause = text[start:end]
         if position and clause.startswith(("He", "She")):  # worth little until it is known who is meant
             clause = resolve_pronoun(text, clauses, position, network.vocabulary)
@@ -61,7 +67,7 @@ def _best_first(text: str, clauses: Sequence[Clause], network: Network) -> list[
     for first in range(0, len(written), _BATCH):
         verdicts += network.judge(written[first : first + _BATCH])
     ranked = zip(positions, verdicts, strict=True)
-    return sorted([(worth, at, kind) for at, (worth, kind) in ranked if worth > _BAR_FOR_STEPS], reverse=True)
+    return sorted([(worth, at, kind) for at, (worth, kind) in ranked if worth > _BAR_FOR_STEPS], reverse=True) + listed
 
 
 def is_english(clause: str, vocabulary: Container[str]) -> bool:

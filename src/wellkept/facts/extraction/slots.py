@@ -17,7 +17,6 @@ class Slot(NamedTuple):
 _SAME_ATTRIBUTE = {
     variant: attribute
     for attribute, variants in {
-        "alias": "name, full name, first name, preferred name, nickname, goes by, known as, called, named",
         "email": "email address, e-mail, e-mail address, mail address",
         "phone": "phone number, number, mobile number, telephone number, cell number",
         "lives in": "moved to, relocated to, resides in, lives at, moves to",
@@ -32,6 +31,8 @@ _SAME_ATTRIBUTE = {
     }.items()
     for variant in variants.split(", ")
 }
+_NAMING = frozenset(("name", "full name", "first name", "preferred name", "nickname", "known as", "called", "named"))
+"""The attributes that give an alias, where the verb is "to be"."""
 _ROLES = {"owner": "owns", "manager": "manages", "boss": "manages", "supervisor": "manages", "maintainer": "maintains"}
 
 _ALIAS = re.compile(
@@ -64,8 +65,8 @@ _CHANGE_BEFORE = re.compile(r"^(?:(?:now|currently|actually|still|also|really|ju
 _CHANGE_ENDINGS = ("now", "too", "as well", "again", "nowadays", "currently", "lately", "please", "today", "yesterday")
 _CHANGE_AFTER = re.compile(rf"(?:^|,? )(?:{'|'.join(_CHANGE_ENDINGS)})$")
 _WHEN = re.compile(
-    r" (?<!\bto )(?<!\bfor )(?:(?:last|next|this) \w+|(?:a few|\w+) \w+ ago"
-    r"|in \d{4}|(?:on|in) (?:the )?(?:\d\w{0,3} (?:of )?)?"
+    r" (?<!\bto )(?<!\bfor )(?:(?:from )?(?:last|next|this) \w+|(?:a few|\w+) \w+ ago"
+    r"|in \d{4}|(?:on|in|from) (?:the )?(?:\d\w{0,3} (?:of )?)?"
     rf"(?i:{'|'.join(sorted(lexicon.CALENDAR))})(?: \d\w{{0,3}})?)$"
 )
 _CHANGE_OF_VALUE = re.compile(r"(?:(?:up|down) )?(?:from \S+(?: \S+){0,3} )?to (?P<value>.+)")
@@ -85,13 +86,18 @@ def read_slot(sentence: str, parsed: Parse | None, speaker: str, names: tuple[st
     if parsed is None:
         return Slot(speaker if lexicon.is_personal(sentence) else None)
     value = _value(parsed.rest)
-    if parsed.verb in _CHANGE_VERBS and (change := _CHANGE_OF_VALUE.fullmatch(value)) and _owned(parsed.subject, ""):
+    if amount := _new_amount(parsed):
+        subject, attribute, value = _being(parsed.subject, amount, speaker, negated=False)
+    elif parsed.verb in _CHANGE_VERBS and (change := _CHANGE_OF_VALUE.fullmatch(value)) and _owned(parsed.subject, ""):
         subject, attribute, value = _being(parsed.subject, change["value"], speaker, negated=False)
     elif parsed.verb in ("is", "was") and _NO_PLAIN_STATE.isdisjoint(parsed.auxiliaries):
         subject, attribute, value = _being(parsed.subject, value, speaker, negated=parsed.negated)
         attribute = parsed.verb if attribute == "is" else attribute  # what someone was is not what they are
     else:
         subject, attribute, value = _doing(parsed, value, speaker)
+    names_it = attribute == "goes by" or (attribute in _NAMING and parsed.verb in ("is", "was"))
+    if names_it and _is_alias(name := value.strip('"“”')):
+        return Slot(subject, "alias", name)
     if value and value == parsed.subject and not value.startswith(names):
         value = value[0].lower() + value[1:]  # "Billing is owned by…" has its capital only for coming first
     return Slot(subject, _SAME_ATTRIBUTE.get(attribute, attribute) or None, value or None)
@@ -122,8 +128,24 @@ def _naming(sentence: str, speaker: str) -> Slot | None:
     ):
         return Slot(found["name"], "alias", found["alias"])
     if " me " in lowered and (found := _CALL_ME.search(sentence)) and "n't" not in lowered and "never" not in lowered:
-        return Slot(speaker, "alias", found["alias"])
+        return Slot(speaker, "alias", found["alias"]) if _is_alias(found["alias"]) else None
     return None
+
+
+def _is_alias(value: str) -> bool:
+    """Whether `value` is a whole name and nothing more. A wrong alias would merge two people."""
+    return _IS_NAME.fullmatch(value) is not None and value.rpartition(" ")[2].lower() not in lexicon.NO_ALIASES
+
+
+def _new_amount(parsed: Parse) -> str | None:
+    """The 900 of "my rent goes up to 900 in July". With no owner and no date, "exports go up to 900" is a limit."""
+    amount = parsed.coming_amount
+    if amount is None:
+        return None
+    value = _value(amount)
+    if when := _WHEN.search(value):
+        return value[: when.start()]
+    return value if _owned(parsed.subject, "") else None
 
 
 def _being(phrase: str, value: str, speaker: str, *, negated: bool) -> tuple[str | None, str, str]:

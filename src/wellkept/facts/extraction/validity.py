@@ -15,6 +15,8 @@ class Validity(NamedTuple):
     """The statement, with each relative date resolved in brackets."""
     valid_from: datetime | None = None
     valid_to: datetime | None = None
+    is_state: bool = False
+    """Whether the dates show that it holds for a time, as no event does."""
 
 
 _ROLE = re.compile(
@@ -30,6 +32,14 @@ _WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 _RUN_OF_DAYS = re.compile(r"\d\w{0,3}(?: to |[-–])\d\w{0,3} ")
 _WHEREABOUTS = re.compile(r"(?:away|off|out|abroad|closed|on (?:\w+ )?(?:leave|holiday|vacation|call|sabbatical))\b")
 _RANGE_LINK = re.compile(r" ?(?:to|-|–) ?")
+# The dates in "it is moving from 3 May to 10 May" and "it is starting on 3 May" bound nothing.
+_ONE_OFF = re.compile(
+    r"\b(?:(?:mov|chang|switch|shift)(?:e[sd]?|s|ing)?\b(?! (?:to|in)\b)"
+    r"|amend|postpon|reschedul|push(?:ed|ing)|forward from)"
+    r"|(?:\b(?:am|is|are|be)|['’](?:m|s|re)) (?:starting|beginning)|\b(?:at|in|for) the beginning"
+    r"|\b(?:days|weeks?) from (?:tomorrow|\w+day)",
+    re.IGNORECASE,
+)
 
 
 def read_validity(text: str, at: datetime, kind: Kind, parsed: Parse | None) -> Validity:
@@ -39,9 +49,16 @@ def read_validity(text: str, at: datetime, kind: Kind, parsed: Parse | None) -> 
         return Validity(text)
     happens = (kind == "event" or _tells_what_happened(parsed)) and not _DATE_AS_VALUE.search(text)
     lasts = _is_a_state(kind, parsed)
+    may_be_bounded = kind != "task" and not (parsed and parsed.past) and not _ONE_OFF.search(text)
+    roles = _with_roles(text, periods, at)
     valid_from = valid_to = None
+    if may_be_bounded and (stretch := _stated_range(text, roles, parsed)):
+        valid_from, valid_to = stretch
+    begins = any(role == "start" for role, _ in roles) and may_be_bounded
+    if parsed and parsed.coming_amount and roles[0][0] is None and not _DATE_AS_VALUE.search(text):
+        valid_from, begins = roles[0][1].start, True
     relative = []
-    for role, period in _with_roles(text, periods, at):
+    for role, period in roles:
         words = text[slice(*period.span)].lower()
         if role in ("since", "start") or (role is None and happens and (kind == "event" or period.start <= at)):
             valid_from = valid_from or period.start
@@ -52,7 +69,23 @@ def read_validity(text: str, at: datetime, kind: Kind, parsed: Parse | None) -> 
             relative.append(period)
     if valid_from and valid_to and valid_to <= valid_from:
         valid_to = None
-    return Validity(_with_dates(text, relative), valid_from, valid_to)
+    return Validity(_with_dates(text, relative), valid_from, valid_to, is_state=begins or valid_to is not None)
+
+
+def _stated_range(
+    text: str, roles: list[tuple[str | None, Period]], parsed: Parse | None
+) -> tuple[datetime, datetime] | None:
+    """The bounds in "from 3 May to 10 May", "between 3 May and 10 May" or "3-10 May"."""
+    (role, first), (_, last) = roles[0], roles[-1]
+    before, link = text[: first.span[0]].lower(), text[first.span[1] : last.span[0]]
+    is_the_value = parsed is not None and parsed.rest.startswith(text[slice(*first.span)])  # "The fair is 3-10 May"
+    if role not in (None, "start") or is_the_value or before.endswith(" for "):
+        return None
+    if first is last:
+        is_range = _RUN_OF_DAYS.match(text, first.span[0]) is not None
+    else:
+        is_range = _RANGE_LINK.fullmatch(link) is not None or (link == " and " and before.endswith("between "))
+    return (first.start, last.end) if is_range else None
 
 
 def _tells_what_happened(parsed: Parse | None) -> bool:
