@@ -68,7 +68,10 @@ class StandIn(Script):
 
 @contextmanager
 def endpoint(*replies):
-    """Serve a script on loopback. A reply that is a number is that HTTP status, and None is never answered."""
+    """Serve a script on loopback.
+
+    A reply that is a number is that HTTP status, bytes are sent raw before hanging up, and None is never answered.
+    """
     script, closing = Script(*replies), threading.Event()
     script.headers = []
 
@@ -80,6 +83,9 @@ def endpoint(*replies):
             script.called.set()
             if reply is None:
                 closing.wait()
+                return
+            if isinstance(reply, bytes):
+                self.wfile.write(reply)
                 return
             status = reply if isinstance(reply, int) else 200
             body = json.dumps(_completion(reply) if status == 200 else {"error": {"message": str(request)}}).encode()

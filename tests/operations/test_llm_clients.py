@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import sys
 
 import pytest
@@ -45,8 +46,39 @@ def test_each_counted_call_is_one_request_whatever_the_sdk_would_retry(configure
             for calls, problem in enumerate(("rate_limited", "model_error", "unauthorised"), 1):
                 assert ([it.problem for it in store.run_jobs().troubles], len(server.asked)) == ([problem], calls)
                 store.retry_jobs()
-            assert store.run_jobs().usage == wellkept.Usage(4, 100, 10)
+            usage = store.run_jobs().usage
+            assert (usage.calls, usage.output_tokens) == (4, extractor.reply_tokens + 10)
             assert texts(store.vault("ana").facts()) == [BEES]
+
+
+NO_CHOICES = (
+    b"HTTP/1.0 200 OK\r\nContent-Type: application/json\r\n\r\n"
+    b'{"id": "1", "object": "chat.completion", "created": 1, "model": "scripted", "choices": []}'
+)
+
+
+def usage_of_one_call(options):
+    with wellkept.open(":memory:", extractor=wellkept.LLMExtractor(**options, attempts=1)) as store:
+        say(store.vault("ana"), BEES)
+        return store.run_jobs().usage
+
+
+@pytest.mark.parametrize("configure", [by_url, autogen_client])
+@pytest.mark.parametrize(
+    ("reply", "kept"),
+    [(b"", 4_000), (504, 4_000), (408, 4_000), pytest.param(NO_CHOICES, 4_000, id="no choices"), (400, 0), (429, 0)],
+)
+def test_a_call_that_may_have_been_charged_keeps_its_estimate(configure, reply, kept):
+    with endpoint(reply) as server:
+        usage = usage_of_one_call(configure(server.url))
+    assert (usage.calls, usage.output_tokens, bool(usage.input_tokens)) == (1, kept, bool(kept))
+
+
+@pytest.mark.parametrize("configure", [by_url, autogen_client])
+def test_a_call_that_never_connected_counts_no_tokens(configure):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        assert usage_of_one_call(configure(f"http://127.0.0.1:{deaf.getsockname()[1]}/v1")) == wellkept.Usage(1, 0, 0)
 
 
 async def test_an_applications_autogen_client_stays_its_own():
@@ -133,6 +165,8 @@ def test_without_the_extra_the_error_names_it(monkeypatch):
         ("test", {"attempts": 0}, "attempts"),
         ("test", {"timeout": float("nan")}, "timeout"),
         ("test", {"total_calls": "5"}, "total_calls"),
+        ("test", {"total_tokens": 4_000}, "Raise total_tokens, or lower reply_tokens"),
+        ("test", {"tokens_per_day": 50, "reply_tokens": 60}, "Raise tokens_per_day, or lower reply_tokens"),
     ],
 )
 def test_a_bad_configuration_is_refused_at_once(model, options, named):

@@ -13,6 +13,8 @@ from wellkept.facts.llm import by_model
 from wellkept.facts.statements import Utterance
 
 OBOE = "Farid plays the oboe"
+RAISED = "My budget was $50K but is now $200K"
+LOCKERS = [f"Locker {number} holds {number + 100} books." for number in range(8)]
 
 
 def extract(reply, said, *, role="user", **options):
@@ -104,6 +106,15 @@ def test_a_cut_off_reply_is_owned_up_to_and_a_retry_makes_no_duplicates(url):
         ("I live in München", claim("I live in Munich", "I live in München"), "unsupported"),
         ("José runs the depot", claim("Jose runs the depot", "runs the depot"), "unsupported"),
         ("我住在北京", claim("I live in Beijing", "我住在北京"), "unsupported"),
+        ("I pay $500 rent", claim("I pay €500 rent", "I pay $500 rent"), "unsupported"),
+        ("I pay 500 dollars rent", claim("I pay 500 euros rent", "I pay 500 dollars rent"), "unsupported"),
+        ("I pay $500 rent and €90 tax", claim("I pay €500 rent", "I pay $500 rent"), "unsupported"),
+        ("I take 5 mg of zinc daily", claim("I take 5 g of zinc daily", "I take 5 mg of zinc daily"), "unsupported"),
+        (RAISED, claim("My budget is $50K", RAISED), "unsupported"),
+        (RAISED, claim("My budget is $50K", "$50K"), "unsupported"),
+        ("My budget was $50K. Now it is $200K.", claim("My budget is $50K", "My budget was $50K"), "unsupported"),
+        ("My budget went from $50K to $200K", claim("My budget is $50K", "budget went from $50K"), "unsupported"),
+        ("I lived in Oslo but now live in Bergen", claim("I live in Oslo", "I lived in Oslo"), "unsupported"),
         ("If I lived in Oslo I would ski", claim("I live in Oslo", "I lived in Oslo"), "not_asserted"),
         ("Does Farid play the oboe?", claim(OBOE, "Farid play the oboe"), "not_asserted"),
     ],
@@ -125,6 +136,12 @@ def test_a_claim_without_evidence_is_rejected_and_reported(said, claimed, reason
         ("Budget's $1,200 now", claim("My budget is now $1200", "Budget’s $1,200 now")),
         ("My brother is diabetic", claim("Ana's brother is diabetic", "My brother is diabetic")),
         ("Lactose and me, we don't get on", claim("I don't get on with lactose", "Lactose and me, we don't get on")),
+        ("I pay 500 euros rent", claim("I pay €500 rent", "I pay 500 euros rent")),
+        (RAISED, claim("My budget is $200K", RAISED)),
+        (RAISED, claim("My budget was $50K")),
+        ("My budget was raised to $200K", claim("My budget is $200K", "My budget was raised to $200K")),
+        ("My budget went from $50K to $200K", claim("My budget is $200K", "My budget went from $50K to $200K")),
+        ("I have lived in Oslo for years", claim("I live in Oslo", "I have lived in Oslo")),
         ("你好，我住在北京。", claim("我住在北京", subject="Ana", attribute="住在", value="北京")),
         ("Олег живёт в Казани", claim("Олег живёт в Казани", subject="Олег", attribute="живёт в", value="Казани")),
     ],
@@ -225,3 +242,67 @@ def test_a_long_message_is_sent_in_pieces_and_quoted_where_it_was_said():
     sent = [message["content"] for call in model.asked for message in call]
     assert " ".join(sent) == said.strip()
     assert max(map(len, sent)) < 4_000
+
+
+@pytest.mark.parametrize("field", ["message", "kind", "subject", "attribute", "value"])
+@pytest.mark.parametrize("bad", [["oboe"], True, False, {"a": 1}, "x" * 2_000], ids=lambda it: type(it).__name__)
+def test_a_bad_optional_field_is_dropped(field, bad):
+    found, report = extract(facts(claim(OBOE, **{field: bad})), OBOE)
+    assert (texts(found), report.troubles) == ([OBOE], ())
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("We have not decided on Postgres.", False),
+        ("We haven't agreed on Postgres.", False),
+        ("I don't think we decided on Postgres.", False),
+        ("The decision is yours.", False),
+        ("The final decision is still pending.", False),
+        ("We need to decide on a database.", False),
+        ("Once we have decided on Postgres, work can begin.", False),
+        ("We have decided on Postgres.", True),
+        ("We decided not to use Mongo.", True),
+        ("Let's go with Postgres.", True),
+        ("Decision: Postgres.", True),
+        ("My recommendation is Postgres.", True),
+        ("Mongo does not fit so I strongly recommend Postgres.", True),
+    ],
+)
+def test_an_assistant_must_have_decided(said, kept):
+    found, _ = extract(facts(claim(said, kind="decision")), said, role="assistant")
+    assert bool(found) == kept
+
+
+def lockers_in(messages):
+    return [said for said in LOCKERS if any(said in message["content"] for message in messages)]
+
+
+@pytest.mark.parametrize("said", [LOCKERS, [" ".join(LOCKERS)]], ids=["messages", "sentences"])
+@pytest.mark.parametrize("before_the_cut", [[], [0, 1, 2], [0, 7, 1]], ids=["nothing", "in order", "out of order"])
+def test_after_a_cut_less_is_asked_and_nothing_is_lost(url, said, before_the_cut):
+    def answer(messages):
+        seen = lockers_in(messages)
+        return facts(*seen) if len(seen) <= 4 else facts(*(seen[it] for it in before_the_cut), "cut")[:-9]
+
+    model = StandIn(answer)
+    with model.open(url) as store:
+        store.vault("ana").observe([{"role": "user", "content": it} for it in said])
+        assert store.run_jobs().troubles == ()
+        found = store.vault("ana").facts(include_past=True)
+        assert sorted(source.quote for fact in found for source in fact.sources) == LOCKERS
+    assert lockers_in(model.asked[1]) == (LOCKERS[2:5] if before_the_cut == [0, 1, 2] else LOCKERS[:4])
+
+
+def test_a_reply_that_is_always_cut_off_costs_three_calls_even_across_the_cap(url):
+    model = StandIn('{"facts": [{"te')
+    with model.open(url, total_calls=1) as store:
+        say(store.vault("ana"), " ".join(LOCKERS))
+        assert [it.problem for it in store.run_jobs().troubles] == ["capped"]
+    with model.open(url) as store:
+        assert store.run_jobs().failed == 1
+        assert [len(lockers_in(call)) for call in model.asked] == [8, 4, 2]
+        model.replies = [facts()]
+        store.retry_jobs()
+        store.run_jobs()
+        assert lockers_in(model.asked[-1]) == LOCKERS

@@ -51,6 +51,26 @@ def test_a_dry_run_that_fails_raises(options, problem):
             store.vault("ana").preview_extraction()
 
 
+@pytest.mark.parametrize("options", [{}, {"total_calls": 1}], ids=["unusable", "capped"])
+def test_a_dry_run_that_stops_partway_returns_what_was_paid_for(options):
+    with StandIn(facts(OLD), "Sorry.").open(":memory:", **options) as store:
+        for session in ("mon", "tue"):
+            say(store.vault("ana"), OLD, session=session)
+        preview = store.vault("ana").preview_extraction()
+        assert ([it.text for it in preview.nominations], preview.complete) == ([OLD], False)
+
+
+def test_a_retracted_fact_can_be_found_again_after_a_rollback():
+    with StandIn(facts(OLD)).open(":memory:") as store:
+        say(vault := store.vault("ana"), OLD)
+        store.run_jobs()
+        vault.retract(next(vault.facts()).id)
+        vault.rollback("live")
+        vault.reextract("again")
+        store.run_jobs()
+        assert texts(vault.facts()) == [OLD]
+
+
 def test_rolling_back_a_run_brings_back_what_it_replaced_in_every_process(told):
     model = StandIn(facts(claim(NEW, SAID)), json.dumps({"summary": "The budget is $200K."}))
     with model.open(told) as store, wellkept.open(told) as elsewhere:

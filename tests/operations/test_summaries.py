@@ -75,6 +75,7 @@ def test_a_models_summary_is_served_until_the_session_grows(url):
         (summarised(WRITTEN)[:-9], "unusable"),
         (summarised("I am sorry, but I cannot summarise this conversation."), "rejected"),
         (summarised(WRITTEN.replace("50", "70")), "rejected"),
+        (summarised(WRITTEN.replace("$", "€")), "rejected"),
         (summarised(WRITTEN.replace("Lille", "Rijsel")), "rejected"),
     ],
 )
@@ -100,3 +101,36 @@ def test_of_a_long_session_the_model_is_shown_the_telling_sentences(tmp_path):
         (shown,) = ([message["content"] for message in call] for call in model.asked)
         assert "My budget is $50K." in shown
         assert [source.quote for source in store.vault("Ana").summary("mon").sources] == shown
+
+
+@pytest.mark.parametrize("correction", [None, "My budget is $60K."])
+def test_retracted_words_are_in_no_summary(url, correction):
+    rewritten = "Ana is moving to Lille."
+    model = StandIn(facts(), summarised(WRITTEN), summarised(rewritten))
+    with model.open(url, builtin=True) as store:
+        vault = store.vault("Ana")
+        vault.observe(TALK, session="mon")
+        vault.summary("mon")
+        store.run_jobs()
+        assert vault.summary("mon").text == WRITTEN
+
+        budget = next(fact for fact in vault.facts() if "$50K" in fact.text)
+        if correction:
+            vault.correct(budget.id, correction)
+        else:
+            vault.retract(budget.id)
+        for summary in (vault.summary("mon"), vault.summary("mon")):
+            assert (summary.by_model, summary.pending) == (False, True)
+            assert ("$50K" in repr(summary), "Lille" in summary.text) == (False, True)
+        assert store.run_jobs().usage.calls == 3
+        assert "$50K" not in str(model.asked[-1])
+        assert vault.summary("mon").text == rewritten
+
+
+def test_a_session_that_is_all_retracted_has_an_empty_summary_until_that_is_undone():
+    with StandIn(facts()).open(":memory:", builtin=True) as store:
+        say(vault := store.vault("Ana"), "My budget is $50K.", session="mon")
+        budget = vault.retract(next(vault.facts()).id)
+        assert (vault.summary("mon").text, vault.summary("mon").pending) == ("", False)
+        vault.undo(budget.id)
+        assert "$50K" in vault.summary("mon").text

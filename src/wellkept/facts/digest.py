@@ -3,10 +3,10 @@
 import heapq
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from wellkept.facts.extractors import Piece
-from wellkept.language.sentences import parts, sentences
+from wellkept.language.sentences import Span, parts, sentences
 from wellkept.language.words import STOP_WORDS, stems, words
 from wellkept.storage.rows import Claim, Episode
 
@@ -16,13 +16,13 @@ _MOST_MISFITS = 50
 
 
 def digest(
-    episodes: Sequence[Episode], claims: Mapping[str, Sequence[Claim]], budget: int, cost: Callable[[Piece], int]
+    said: Sequence[Piece], claims: Mapping[str, Sequence[Claim]], budget: int, cost: Callable[[Piece], int]
 ) -> list[Piece]:
     """Choose sentences that together cost at most `budget`, and return them in the order said.
 
     Each is the one that adds most to the topics covered, so none repeats another. Sentences that state a fact lead.
     """
-    pieces = [piece for episode in episodes for piece in _sentences(episode)]
+    pieces = [sentence for piece in said for sentence in _sentences(piece)]
     topics = [{*stems([word for word in words(piece.text) if word not in STOP_WORDS])} for piece in pieces]
     # A topic counts once in each message, so that one long message does not set the subject.
     mentions = {(piece.episode.id, topic) for piece, its in zip(pieces, topics, strict=True) for topic in its}
@@ -51,11 +51,24 @@ def digest(
     return [pieces[number] for number in sorted(chosen)]
 
 
-def _sentences(episode: Episode) -> Iterator[Piece]:
-    for start, end in sentences(episode.text):
-        yield from (Piece(episode, start + first, start + last) for first, last in parts(episode.text[start:end]))
+def without(episode: Episode, spans: Sequence[Span]) -> list[Piece]:
+    """The episode, less every sentence that touches one of `spans`."""
+    if not spans:
+        return [Piece.whole(episode)]
+    return [Piece(episode, *sentence) for sentence in sentences(episode.text) if not touches(sentence, spans)]
+
+
+def touches(span: Span, others: Iterable[Span]) -> bool:
+    return any(start < span[1] and span[0] < end for start, end in others)
+
+
+def _sentences(piece: Piece) -> Iterator[Piece]:
+    text = piece.text
+    for start, end in sentences(text):
+        offset = piece.start + start
+        yield from (Piece(piece.episode, offset + first, offset + last) for first, last in parts(text[start:end]))
 
 
 def _weight(piece: Piece, claims: Sequence[Claim]) -> float:
-    states_a_fact = any(claim.span[0] < piece.end and piece.start < claim.span[1] for claim in claims)
+    states_a_fact = touches((piece.start, piece.end), (claim.span for claim in claims))
     return _WEIGHT_OF_A_FACT if states_a_fact else _WEIGHT_OF_ROLE.get(piece.episode.role, 1.0)

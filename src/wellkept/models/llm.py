@@ -28,9 +28,11 @@ class Reply:
 class CallFailed(ModelError):
     """A call brought no usable reply. It carries a code, because a provider's own words can repeat the prompt."""
 
-    def __init__(self, problem: Problem, detail: str = "") -> None:
+    def __init__(self, problem: Problem, detail: str = "", *, free: bool = False) -> None:
         super().__init__(f"The call to the language model failed: {problem}{f' ({detail})' if detail else ''}.")
         self.problem: Problem = problem
+        self.free = free
+        """Whether it is certain that the provider charged nothing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +69,11 @@ class LLMExtractor:
         for name in _CAPS:
             if (cap := getattr(self, name)) is not None:
                 _check_number(name, cap, 0)
+                if name in _TOKEN_CAPS and cap <= self.reply_tokens:
+                    raise InvalidInput(
+                        f"{name}: {cap} allows no call, since each sets aside its prompt and {self.reply_tokens} "
+                        f"tokens of reply. Raise {name}, or lower reply_tokens."
+                    )
         try:
             from wellkept.models.llm_clients import client_for
         except ImportError as error:
@@ -75,7 +82,8 @@ class LLMExtractor:
 
 
 _LEAST = {"attempts": 1, "backoff": 0.0, "timeout": 0.001, "batch_characters": 1_000, "reply_tokens": 1}
-_CAPS = ("calls_per_day", "tokens_per_day", "total_calls", "total_tokens")
+_TOKEN_CAPS = ("tokens_per_day", "total_tokens")
+_CAPS = ("calls_per_day", "total_calls", *_TOKEN_CAPS)
 
 
 def _check_number(name: str, value: Any, least: float) -> None:

@@ -12,6 +12,8 @@ from wellkept.models.llm import CallFailed, LLMExtractor, Prompt, Reply
 from wellkept.records import Problem
 
 _BY_STATUS: dict[int, Problem] = {401: "unauthorised", 403: "unauthorised", 408: "timeout", 429: "rate_limited"}
+_REFUSALS = frozenset(range(400, 500)) - {408, 499}  # with those two, a gateway gives up on a call that is under way
+_NEVER_CONNECTED = frozenset(("ConnectError", "ConnectTimeout", "ConnectionRefusedError", "gaierror"))
 
 
 class Line:
@@ -51,7 +53,7 @@ class Line:
     def _begin(self, prompt: Prompt) -> Future[Reply]:
         with self._lock:
             if self._closed:
-                raise CallFailed("interrupted")
+                raise CallFailed("interrupted", free=True)
             self._portal = self._portal or self._open.enter_context(start_blocking_portal(name="wellkept-llm"))
             call = self._portal.start_task_soon(self._call, prompt)
             self._calls.add(call)
@@ -69,7 +71,14 @@ def _classified(error: Exception) -> CallFailed:
     """Every SDK has exceptions of its own, but they agree on `status_code` and on the words in their names."""
     name = type(error).__name__
     if isinstance(status := getattr(error, "status_code", None), int):
-        return CallFailed(_BY_STATUS.get(status, "model_error"), f"HTTP {status}")
+        return CallFailed(_BY_STATUS.get(status, "model_error"), f"HTTP {status}", free=status in _REFUSALS)
+    free = _never_connected(error)
     if "Timeout" in name:
-        return CallFailed("timeout", name)
-    return CallFailed("unreachable" if "Connect" in name else "model_error", name)
+        return CallFailed("timeout", name, free=free)
+    return CallFailed("unreachable" if "Connect" in name else "model_error", name, free=free)
+
+
+def _never_connected(error: BaseException) -> bool:
+    """An SDK raises the same error for a connection that was dropped. Only the cause tells them apart."""
+    cause = error.__cause__
+    return type(error).__name__ in _NEVER_CONNECTED or (cause is not None and _never_connected(cause))

@@ -9,17 +9,19 @@ from functools import partial
 from wellkept.errors import NotFound
 from wellkept.facts.extractors import Findings, Piece, find_claims, utterances
 from wellkept.facts.llm import by_model, summary_by_model
+from wellkept.facts.llm.narrowing import halved, unfinished
+from wellkept.facts.llm.prompts import places
 from wellkept.facts.llm.support import repeats
 from wellkept.models.llm import CallFailed, LLMExtractor
 from wellkept.operations.meter import LostJob, Meter
 from wellkept.recall.mirror import Mirrors
 from wellkept.records import Problem
 from wellkept.storage.database import Database
-from wellkept.storage.jobs import Job, State, hold_back, release_job
+from wellkept.storage.jobs import Job, State, add_jobs, hold_back, narrow_job, release_job
 from wellkept.storage.rows import VaultSettings
 from wellkept.storage.runs import StoredSummary, add_summary, claims_on, run_name
 from wellkept.storage.vaults import vault_with_id
-from wellkept.storage.writer import write_to_existing
+from wellkept.storage.writer import Writer, write_to_existing
 
 _LONGEST_BACKOFF = 3_600
 
@@ -62,9 +64,11 @@ class Attempt:
         return pieces, vault.settings
 
     def _extract(self, pieces: Sequence[Piece], settings: VaultSettings) -> None:
-        claims, findings = find_claims(partial(by_model, partial(self.meter.ask, job=self.job)), pieces, settings)
+        asked, rest = halved(pieces, self.job.attempts if self.job.was_cut_off else 0)
+        claims, findings = find_claims(partial(by_model, partial(self.meter.ask, job=self.job)), asked, settings)
         problem, now = _problem(findings), datetime.now(UTC)
         with write_to_existing(self.database, self.job.vault, now) as writer:
+            self._pass_on(writer, asked, rest, findings)
             state, delay = self._next(problem)
             rejections = [rejection.reason for rejection in findings.rejections]
             found = len(claims)
@@ -73,11 +77,19 @@ class Attempt:
             ):
                 raise LostJob
             run = run_name(writer.connection, self.job)
-            known = claims_on(writer, [piece.episode for piece in pieces])
+            known = claims_on(writer, [piece.episode for piece in asked])
             for claim in claims:
                 if not repeats(claim, known):
                     known.append(claim)
                     writer.add_claim(replace(claim, run=run, recorded_at=now))
+
+    def _pass_on(self, writer: Writer, asked: list[Piece], rest: list[Piece], findings: Findings) -> None:
+        """Only a whole reply earns the rest a job of its own, so replies that are always cut off multiply no calls."""
+        if not findings.complete:
+            narrow_job(writer.connection, self.job, places([*unfinished(asked, findings), *rest]))
+        elif rest:
+            narrow_job(writer.connection, self.job, places(asked))
+            add_jobs(writer.connection, self.job.vault, "extract", [places(rest)], run=self.job.run)
 
     def _summarise(self, pieces: Sequence[Piece], settings: VaultSettings) -> None:
         assert self.job.through is not None

@@ -1,22 +1,21 @@
 """Seeing to the language model's jobs."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Annotated, ClassVar, Generic
 
 from pydantic import Field
 
 from wellkept.errors import NotFound
-from wellkept.facts.extractors import Piece
-from wellkept.facts.llm.prompts import batches
+from wellkept.facts.llm.prompts import batches, places
 from wellkept.models.llm import LLMExtractor
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import Operation, Result, Role
 from wellkept.operations.fields import Name
 from wellkept.records import JobReport, JobTrouble
 from wellkept.storage.database import Database
-from wellkept.storage.jobs import Job, Place, add_jobs, retry_failed, tally_jobs, troubled_jobs
+from wellkept.storage.jobs import Job, add_jobs, retry_failed, tally_jobs, troubled_jobs
 from wellkept.storage.rows import Episode
 from wellkept.storage.spending import spent
 from wellkept.storage.vaults import StoredVault, find_vault, vault_with_id
@@ -69,10 +68,6 @@ def queue_extraction(
 ) -> None:
     calls = [places(batch) for batch in batches(episodes, extractor.batch_characters)]
     add_jobs(writer.connection, writer.vault.id, "extract", calls, run=run)
-
-
-def places(pieces: Sequence[Piece]) -> list[Place]:
-    return [Place(episode.id, start, end) for episode, start, end in pieces]
 
 
 def _report(database: Database, vault: int | None) -> JobReport:

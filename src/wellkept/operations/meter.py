@@ -33,12 +33,12 @@ class Meter:
         try:
             reply = self._line.ask(prompt, meanwhile=lambda: self._still_working(job), every=LEASE / 3)
         except CallFailed as failure:
-            if failure.problem not in ("timeout", "interrupted"):  # the provider may have finished and charged those
+            if failure.free:  # after any other failure, the provider may have done the work and charged for it
                 self._settle(today, reserved, Usage(1, 0, 0))
             raise
         # Some servers report no usage, and the cap must hold on those too.
-        used = Usage(1, reply.input_tokens or reserved.input_tokens, reply.output_tokens or count_tokens(reply.text))
-        self._settle(today, reserved, used)
+        output_tokens = reply.output_tokens or count_tokens(reply.text) or reserved.output_tokens
+        self._settle(today, reserved, Usage(1, reply.input_tokens or reserved.input_tokens, output_tokens))
         return reply.text
 
     def close(self) -> None:

@@ -1,5 +1,6 @@
 """Having a language model read a vault again: for a look, or as a run that can be taken back."""
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -12,6 +13,7 @@ from wellkept.facts.extractors import Findings, Piece, find_claims
 from wellkept.facts.llm import by_model
 from wellkept.facts.llm.prompts import batches
 from wellkept.facts.llm.support import repeats
+from wellkept.models.llm import CallFailed
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import VaultOperation
 from wellkept.operations.fields import Name
@@ -26,6 +28,8 @@ from wellkept.storage.runs import LIVE, StoredRun, add_run, count_summaries, rea
 from wellkept.storage.vaults import find_vault
 from wellkept.storage.writer import write_to_existing
 
+_log = logging.getLogger("wellkept")
+
 
 class PreviewExtraction(VaultOperation[Preview]):
     role = "admin"  # it spends
@@ -38,8 +42,14 @@ class PreviewExtraction(VaultOperation[Preview]):
         with backend.mirror(self.vault) as mirror:
             read = Session.of(episodes_of(mirror, self.session), mirror)
         nominations, complete = list[Nomination](), True
-        for batch in batches(read.episodes, worker.extractor.batch_characters):
-            claims, findings = find_claims(partial(by_model, worker.meter.ask), batch, settings)
+        for answered, batch in enumerate(batches(read.episodes, worker.extractor.batch_characters)):
+            try:
+                claims, findings = find_claims(partial(by_model, worker.meter.ask), batch, settings)
+            except CallFailed as failure:
+                if not answered:
+                    raise
+                _log.warning("%s", failure)
+                return Preview(tuple(nominations), complete=False)  # the earlier calls are paid for
             nominations += (*_accepted(claims, read.claims), *_rejected(findings, batch))
             complete &= findings.complete
         return Preview(tuple(nominations), complete)
@@ -64,7 +74,8 @@ class Reextract(VaultOperation[Run]):
             run = add_run(writer, self.name, self.session, datetime.now(UTC))
             queue_extraction(worker.extractor, writer, episodes, run)
             for through, shown in to_summarise.items():
-                add_jobs(writer.connection, vault.id, "summarise", [shown], run=run, through=through)
+                if shown:
+                    add_jobs(writer.connection, vault.id, "summarise", [shown], run=run, through=through)
         started = next(run for run in ListRuns(vault=self.vault).run(backend) if run.name == self.name)
         worker.wake()
         return started

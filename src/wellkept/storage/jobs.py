@@ -47,6 +47,13 @@ class Job:
     lease: str | None
     problem: Problem | None
     rejections: tuple[Reason, ...]
+    found: int | None
+    """How many claims its replies have held, or None before the first that could be read."""
+
+    @property
+    def was_cut_off(self) -> bool:
+        """Any other reply that can be read ends its job. Unlike `problem`, this outlasts a later failure or the cap."""
+        return self.state == "pending" and self.found is not None
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,8 +125,14 @@ def release_job(
     rejections: Sequence[Reason] = (),
 ) -> bool:
     """Record an outcome. Return False if the job was erased, rolled back or taken over, in which case it has none."""
+    found = job.found if found is None else found + (job.found or 0)
     outcome = {"state": state, "problem": problem, "found": found, "rejections": " ".join(rejections) or None}
     return _update_held(connection, job, lease=None, due_at=_in(delay), **outcome)
+
+
+def narrow_job(connection: Connection, job: Job, places: Sequence[Place]) -> None:
+    """Leave a job only these places, because the others have been read or have a job of their own."""
+    _update_held(connection, job, places=json.dumps(places))
 
 
 def hold_back(connection: Connection, job: Job) -> None:
@@ -130,7 +143,7 @@ def hold_back(connection: Connection, job: Job) -> None:
 
 
 def retry_failed(database: Database, vault: int | None = None) -> int:
-    fresh = {"state": "pending", "attempts": 0, "problem": None, "rejections": None, "due_at": _in(0)}
+    fresh = {"state": "pending", "attempts": 0, "problem": None, "found": None, "rejections": None, "due_at": _in(0)}
     with database.writing() as connection:
         return connection.execute(jobs.update().where(jobs.c.state == "failed", _of(vault)).values(fresh)).rowcount
 
@@ -194,4 +207,5 @@ def _decode(row: Row[Any]) -> Job:
         row.lease,
         row.problem,
         rejections,
+        row.found,
     )

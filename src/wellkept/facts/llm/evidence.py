@@ -12,7 +12,7 @@ from wellkept.facts.extractors import Rejection
 from wellkept.facts.llm.replies import Proposal
 from wellkept.facts.llm.support import objection
 from wellkept.facts.statements import Statement, Utterance
-from wellkept.language.sentences import Span
+from wellkept.language.sentences import Span, sentences
 from wellkept.records import Kind
 
 _KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
@@ -21,7 +21,19 @@ _PLAIN_QUOTATION_MARKS = str.maketrans("‘’“”", "''\"\"")
 # Other scripts go character by character, since some put no space between words.
 _TOKEN = re.compile(r"[A-Za-z0-9À-ɏ]+|\S")
 _CONCLUDES = re.compile(
-    r"\b(?:(?P<recommends>recommend)|decid|decision|agreed|settled on|chose|conclu|go(?:ing)? with|proceed with)", re.I
+    r"(?:\b(?:I|we|let['’]s)(?:['’](?:ve|ll|d|m|re))?(?: (?:have|will|would|am|are|all|both|now|therefore|\w+ly))* |^)"
+    r"(?:recommend(?:ed)?|decided|agreed|settled on|chosen?|concluded?|(?:go|going|proceed|proceeding) with)\b"
+    r"|(?:\b(?:my|our|the) |^)(?:final )?(?:decision|recommendation|conclusion)(?: is\b|:)",
+    re.IGNORECASE,
+)
+_HOLDS_BACK = re.compile(
+    r"(?:\b(?:not|never|cannot|once|until|before|when|whether|unless)\b|n['’]t\b)(?:(?! so | but )[^,;:])*\Z",
+    re.IGNORECASE,
+)
+_LEAVES_OPEN = re.compile(
+    r"\W*(?:(?:on|still|now|\w+ly) )*(?:yours?|(?:up to|with) you|nothing|pending|open|due|not(?! to\b)|yet)\b"
+    r"|.*\b(?:you (?:to )?(?:decide|choose)|up to you|undecided|to be (?:made|decided)|(?:decide|choose) later)\b",
+    re.IGNORECASE,
 )
 _GUESSES = re.compile(r"\b(?:maybe|perhaps|probably|might|you(?:['’]ve| have)? (?:said|decided|chose|agreed))", re.I)
 
@@ -74,16 +86,31 @@ def _statement(proposal: Proposal, heard: Utterance, span: Span) -> Statement:
 def _decision(statement: Statement, heard: Utterance) -> Statement | None:
     """An assistant's conclusion is kept in its own words, and is about the assistant."""
     quote = heard.text[slice(*statement.span)]
-    cue = _CONCLUDES.search(quote)
+    cue = _conclusion(heard.text, statement.span)
     if statement.kind != "decision" or cue is None or _GUESSES.search(quote):
         return None
-    attribute = "recommends" if cue["recommends"] else "decided on"
+    attribute = "recommends" if "recommend" in cue.lower() else "decided on"
     return replace(statement, text=" ".join(quote.split()), subject=heard.speaker, attribute=attribute)
+
+
+def _conclusion(text: str, quoted: Span) -> str | None:
+    """The quoted words with which a speaker concludes. Their whole sentence must not deny that, or leave it open."""
+    for start, end in sentences(text):
+        sentence = text[start:end].lstrip("-*#> ")
+        offset = end - len(sentence)
+        for cue in _CONCLUDES.finditer(sentence):
+            is_quoted = quoted[0] < offset + cue.end() <= quoted[1]
+            if is_quoted and not (
+                _HOLDS_BACK.search(sentence, 0, cue.start()) or _LEAVES_OPEN.match(sentence, cue.end())
+            ):
+                return cue[0]
+    return None
 
 
 def _dated(statement: Statement, heard: Utterance) -> Statement:
     """Dates come from the words and from when they were said, never from the model."""
     if statement.kind == "procedure":
         return statement
-    text, valid_from, valid_to = read_validity(statement.text, heard.at, statement.kind, parse(statement.text))
-    return replace(statement, text=text, valid_from=valid_from, valid_to=valid_to)
+    read = read_validity(statement.text, heard.at, statement.kind, parse(statement.text))
+    kind = "fact" if statement.kind == "event" and read.is_state else statement.kind
+    return replace(statement, text=read.text, kind=kind, valid_from=read.valid_from, valid_to=read.valid_to)

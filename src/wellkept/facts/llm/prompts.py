@@ -7,6 +7,7 @@ from wellkept.facts.extractors import Piece
 from wellkept.facts.statements import Utterance
 from wellkept.language.sentences import parts
 from wellkept.models.llm import Prompt
+from wellkept.storage.jobs import Place
 from wellkept.storage.rows import Episode
 
 ENVELOPE = 80
@@ -66,6 +67,11 @@ def batches(episodes: Iterable[Episode], characters: int) -> list[list[Piece]]:
         if is_read(episode):
             sessions.setdefault(episode.session, []).extend(_pieces(episode, characters - ENVELOPE))
     return [batch for pieces in sessions.values() for batch in _filled(pieces, characters)]
+
+
+def places(pieces: Sequence[Piece]) -> list[Place]:
+    """The pieces as a job names them."""
+    return [Place(episode.id, start, end) for episode, start, end in pieces]
 
 
 def _pieces(episode: Episode, characters: int) -> list[Piece]:

@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, StringConstraints, TypeAdapter, ValidationError, field_validator
 
 from wellkept.models.llm import CallFailed
 
@@ -32,6 +32,15 @@ class Proposal(BaseModel):
     subject: _Label | None = None
     attribute: _Label | None = None
     value: _Label | None = None
+
+    @field_validator("message", "kind", "subject", "attribute", "value", mode="wrap")
+    @classmethod
+    def _dropped_if_bad(cls, given: object, validate: Callable[[object], object]) -> object:
+        """The text and the quote make a claim. A bad hint beside them does not spoil it."""
+        try:
+            return None if isinstance(given, bool) else validate(given)
+        except ValueError:
+            return None
 
 
 class Listing(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from wellkept.facts.extraction import describe
+from wellkept.facts.llm.amounts import same_units
 from wellkept.facts.statements import Statement, Utterance
 from wellkept.language.dates import find_periods
 from wellkept.language.sentences import sentences
@@ -15,7 +16,7 @@ from wellkept.storage.rows import Claim
 _EMPTY_WORDS = STOP_WORDS | {"user", "assistant", "speaker", "now", "longer", "never", "anymore"}
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
-_CLAUSE = re.compile(r".+?(?:[,;:](?=\s)|(?= (?:but|and|because|so|although) )|\Z)", re.DOTALL)
+_CLAUSE = re.compile(r".+?(?:[,;:](?=\s)|(?= (?:but|and|because|so|although|now (?:I|it|we|my))\b)|\Z)", re.DOTALL)
 _DENIES = re.compile(
     r"\b(?:no|not|never|neither|nor|cannot|without|stopped|quit|used to|g[ai]ven? up|dislikes?|hates?|avoids?|dont)\b"
     r"|n['’]t\b|\bg[ai]ven?\b.{1,40}\b(?:back|away)\b",
@@ -23,6 +24,29 @@ _DENIES = re.compile(
 )
 _SUPPOSES = re.compile(r"\b(?:if|suppose|supposing|imagine|pretend|wish|hypothetically)\b", re.IGNORECASE)
 _PRONOUN = re.compile(r"\b(?:he|she|it|they|him|her|them|his|its|their|there|that|this|one)\b", re.IGNORECASE)
+_PRESENT_OF = {
+    "was": "am is",
+    "were": "are",
+    "had": "have has",
+    "paid": "pay pays",
+    "drove": "drive drives",
+    "kept": "keep keeps",
+    "ate": "eat eats",
+    "ran": "run runs",
+    "spoke": "speak speaks",
+    "taught": "teach teaches",
+}
+# "Have lived", "was raised to" and "is based" have a past form, but tell how things are.
+_STILL_SO = re.compile(
+    r"(?:\b(?:ha(?:ve|s)|am|is|are)|['’](?:ve|s|m|re)) (?:\w+ )?(?:\w+ed|had|paid|kept)\b"
+    r"|\b(?:was|were) (?:\w+ed (?:to|as|with)|made|set)\b",
+    re.IGNORECASE,
+)
+_CHANGES = re.compile(
+    r"\b(?:went|gone|rose|fell|grew|(?:mov|chang|switch|rais|increas|lower|reduc|dropp)ed|cut)\b"
+    r".{0,40}?\bfrom (?P<old>.+?) to (?P<new>.+)",
+    re.IGNORECASE,
+)
 _INSIDE_A_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_]+")
 
 
@@ -38,11 +62,15 @@ def objection(statement: Statement, heard: Utterance, conversation: Sequence[Utt
         shared
         and _all_named(names, said)
         and _same_figures(statement.text, passage, heard)
+        and all(same_units(it, passage) for it in (statement.text, statement.value or ""))
         and _same_matter(statement, passage, heard.speaker, said)
     ):
         return "unsupported"
     sentence = _likeliest(around, shared)
-    return _misreading(statement, heard, sentence, _likeliest(_CLAUSE.findall(sentence), shared))
+    if reason := _misreading(statement, heard, sentence, _likeliest(_CLAUSE.findall(sentence), shared)):
+        return reason
+    clauses = [clause for it in around for clause in _CLAUSE.findall(it)]
+    return "unsupported" if _outdated(statement.text, clauses) else None
 
 
 def supports_summary(conversation: Sequence[Utterance], summary: str) -> bool:
@@ -50,7 +78,7 @@ def supports_summary(conversation: Sequence[Utterance], summary: str) -> bool:
     said = _everything(conversation)
     names = [word for word in _INSIDE_A_SENTENCE.findall(summary) if word[0].isupper() and content(word)]
     on_topic = _share(content(summary), content(said)) >= 0.4
-    return on_topic and _all_named(names, said) and _numbers(summary) <= _numbers(said)
+    return on_topic and _all_named(names, said) and _numbers(summary) <= _numbers(said) and same_units(summary, said)
 
 
 def repeats(claim: Claim, earlier: Iterable[Claim]) -> bool:
@@ -96,6 +124,34 @@ def _misreading(statement: Statement, heard: Utterance, sentence: str, clause: s
         if about and not about & content(statement.text):
             return "unsupported"
     return None
+
+
+def _outdated(text: str, clauses: Sequence[str]) -> bool:
+    """Whether `text` gives as the present what each of the clauses that fit it best gives as the past."""
+    numbers, claimed = _numbers(text), content(text)
+    fits = {clause: (len(numbers & _numbers(clause)), len(claimed & content(clause))) for clause in clauses}
+    best = max(fits.values())
+    return all(_in_the_past(text, clause) or _left_behind(text, clause) for clause in fits if fits[clause] == best)
+
+
+def _in_the_past(text: str, clause: str) -> bool:
+    """Whether a verb that is past in `clause` is present in `text`, as with "was" and "is", or "lived" and "live"."""
+    said, claimed = set(words(_STILL_SO.sub("", clause))), set(words(text.replace("I'm", "I am")))
+    return any(_present_forms(word) & (claimed - set(words(clause))) for word in said - claimed)
+
+
+def _present_forms(word: str) -> set[str]:
+    if word.endswith("ed"):
+        return {verb + ending for verb in (word[:-1], word[:-2]) for ending in ("", "s", "es")}
+    return set(_PRESENT_OF.get(word, "").split())
+
+
+def _left_behind(text: str, clause: str) -> bool:
+    """Whether `clause` tells of a change from one thing to another, and `text` has only the first."""
+    if (change := _CHANGES.search(clause)) is None or {"from", "was", "were", "used"} & set(words(text)):
+        return False
+    old, new, claimed = content(change["old"]), content(change["new"]), content(text)
+    return bool(claimed & (old - new)) and not claimed & (new - old)
 
 
 def _likeliest(passages: Sequence[str], claimed: set[str]) -> str:
