@@ -190,13 +190,16 @@ def _named_speaker(draw: Callable[[], Topic], people: list[str]) -> Iterator[tup
     mine = replace(draw(), who=None)
     name, attribute = mine.rng.choice(people), mine.attribute
     first = Line("A", "fact", replace(mine, who=name).state(mine.value))
-    if name not in first.text or mine.rng.random() < 0.4:
+    if name not in first.text:
         return
-    if attribute.endings and mine.rng.random() < 0.6:
+    choice = mine.rng.random()
+    if attribute.endings and choice < 0.3:
         yield first, Line(name, "fact", mine.say(attribute.endings, mine.value), "ends", (0,))
-    elif attribute.changes:
+    elif attribute.changes and choice < 0.55:
         yield first, Line(name, "fact", mine.change(), "replaces", (0,))
-    else:
+    elif attribute.type == "one" and mine.other != mine.value:
+        yield first, Line(name, "fact", mine.state(mine.other), "disputes", (0,))
+    elif attribute.type == "many":
         yield first, Line(name, "fact", mine.state(mine.other))
 
 
