@@ -250,3 +250,50 @@ def test_a_correction_is_found_wherever_the_mistake_was(vault, filters):
     say(vault, "I am allergic to sesame.", at="2026-03-01", session="s", origin="o")
     vault.correct(next(vault.facts()).id, "Ana cannot eat peanuts")
     assert texts(vault.recall("peanuts", **filters)) == ["Ana cannot eat peanuts"]
+
+
+@pytest.mark.parametrize("how", ["retract", "correct"])
+def test_a_late_arrival_between_two_sayings_does_not_bring_back_what_was_put_right(vault, how):
+    for at in ("2026-03-01", "2026-06-01"):
+        fact = vault.remember("Budget is 50", key="budget", at=at)
+    vault.retract(fact.id) if how == "retract" else vault.correct(fact.id, "Budget is 55")
+    vault.remember("Budget is 200", key="budget", at="2026-04-01")
+    assert texts(vault.facts()) == ([] if how == "retract" else ["Budget is 55"])
+    assert texts(vault.facts(as_of="2026-03-15")) == []
+
+
+def test_a_change_learned_after_an_undo_still_has_the_last_word(vault):
+    vault.remember("Budget is 50", key="budget", at="2026-03-01")
+    vault.undo(vault.remember("Budget is 200", key="budget", at="2026-06-01").id)
+    vault.remember("Budget is 300", key="budget", at="2026-08-01")
+    assert statuses(vault.facts()) == [("Budget is 300", "current")]
+    assert texts(vault.facts(as_of="2026-07-01")) == ["Budget is 50"]
+
+
+def test_a_fact_cannot_have_changed_before_it_was_said_again(vault):
+    for at in ("2026-03-01", "2026-05-01"):
+        fact = vault.remember("I keep bees", at=at)
+    with pytest.raises(wellkept.InvalidInput, match="2026-05-01"):
+        vault.correct(fact.id, "I keep wasps", at="2026-04-01")
+
+
+def test_a_corrected_date_stays_in_the_year_of_the_mistake(vault):
+    fact = vault.remember("My flight is on 3 May", at="2021-03-01")
+    assert vault.correct(fact.id, "My flight is on 12 May").valid_from == datetime(2021, 5, 12, tzinfo=UTC)
+
+
+def test_amendments_outlive_the_loss_of_the_claims_that_they_name(store, vault):
+    say(vault, "I keep bees.", at="2026-03-01")
+    say(vault, "My budget is $50K.", at="2026-03-01")
+    bees, budget = vault.facts()
+    vault.remember("I keep bees.", at="2026-04-01")
+    vault.remember("My budget is now $200K.", at="2026-06-01")
+    vault.retract(bees.id)
+    vault.correct(budget.id, "My budget is $55K.")
+
+    rolled_back = store.vault("copy")
+    rolled_back.import_records(record for record in vault.export() if record.get("id") not in (bees.id, budget.id))
+    assert statuses(rolled_back.facts()) == [
+        ("My budget is now $200K.", "disputed"),
+        ("My budget is $55K.", "disputed"),
+    ]

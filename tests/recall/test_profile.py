@@ -40,3 +40,9 @@ def test_a_procedure_keeps_its_steps_in_order(vault):
     (procedure,) = vault.facts(kind="procedure")
     assert procedure.text == steps
     assert steps.replace("\n", "\\n") in vault.recall("how do I restart the workers?").text
+
+
+def test_a_plan_whose_day_has_passed_leaves_the_profile(vault):
+    vault.remember("I fly to Oslo", kind="event", at="2021-01-01", valid_from="2021-02-01")
+    vault.remember("I fly to Mars", kind="event", at="2021-01-01", valid_from="2999-02-01")
+    assert texts(vault.profile().facts) == ["I fly to Mars"]

@@ -52,9 +52,11 @@ class Timeline:
         return self._of_claim.get(claim_id)
 
     def _apply(self, claim: Claim) -> None:
-        target = self._of_claim.get(claim.target or "")
-        if target and all(asserted.id != claim.target for asserted in target.claims):
-            target = None  # a late arrival has turned the target into the ending of another fact
+        targets = self._targets(claim)
+        target = targets.pop() if targets else None
+        for earlier in targets:
+            if claim.action in (Action.CORRECT, Action.RETRACT) and not earlier.is_retracted:
+                self._retire(earlier, "retracted", claim)
         if target:
             target.amended_at = claim.at
         match claim.action:
@@ -74,6 +76,16 @@ class Timeline:
             case Action.RECONCILE if target:
                 while target.rivals:
                     del target.rivals.popitem()[0].rivals[target]
+
+    def _targets(self, claim: Claim) -> list[Version]:
+        """The versions that the amended claims now assert, the latest last. It was one when the amendment was made."""
+        if claim.target is None:
+            return []
+        named = {claim.target, *claim.repeats}
+        found = dict.fromkeys(filter(None, map(self._of_claim.get, (claim.target, *claim.repeats))))
+        # A late arrival may have turned one of them into the ending of another fact, which is not meant.
+        meant = (version for version in found if any(asserting.id in named for asserting in version.claims))
+        return sorted(meant, key=lambda version: said_order(version.claims[0]))
 
     def _assert(self, claim: Claim) -> None:
         new, keyed = Version.of(claim), self._roster.with_key(claim.key)
@@ -177,7 +189,9 @@ class Timeline:
                 self._assert(saved)
 
     def _restore(self, version: Version, claim: Claim) -> None:
-        version.endings.pop()
+        newer = version.endings.pop().successor
+        if newer and newer.ending and newer.ending.claim.revision > claim.revision and not version.ending:
+            version.endings.append(newer.ending)  # it has since been learned that the fact moved on from both
         if not version.ending:
             # Two versions of one fact cannot both be right, unless a person goes on to say so.
             others = [*self._roster.with_key(version.key), *(it for it in version.history if it in self._roster)]

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from wellkept.facts.comparison import Relation
 from wellkept.facts.versions import Version
 from wellkept.language.words import fold
-from wellkept.storage.rows import Authority, Claim
+from wellkept.storage.rows import Action, Authority, Claim
 
 # What gives a number its meaning, and which a comparison of words does not see.
 _SIGNS = re.compile(r"[$¢-¥\u20a0-\u20c0%]|(?<!\w)[-−](?=\W?\d)")
@@ -31,11 +31,12 @@ def judge(claim: Claim, old: Version, relation: Relation) -> Verdict | None:
             return Verdict.RESTATES
         if not same_key:
             return None
-    if _comes_before(claim, old):
+    if _comes_before(claim, old, relation):
         return Verdict.PRECEDES if relation is not Relation.ENDS and claim.authority >= old.authority else None
     if claim.valid_to and claim.valid_to <= claim.at and relation is not Relation.RESTATES and not same_key:
         return None  # a spell that was over when it was told says nothing of the present
-    if claim.authority < old.authority:
+    # A correction comes here only if what it corrected was rolled back, and with it all sign of when it held.
+    if claim.authority < old.authority or claim.action is Action.CORRECT:
         return Verdict.DISPUTES
     if relation is Relation.CONFLICTS and not same_key and not _has_the_last_word(claim, old):
         return Verdict.DISPUTES
@@ -64,13 +65,14 @@ def _adds_nothing(claim: Claim, old: Version, same_key: bool) -> bool:
     return same_details and same_wording(claim.text, lead.text)
 
 
-def _comes_before(claim: Claim, old: Version) -> bool:
+def _comes_before(claim: Claim, old: Version, relation: Relation) -> bool:
     """Whether stated dates put a claim's time before that of the standing fact."""
     if "event" in (claim.kind, old.lead.kind):  # an event's date is its value, and may well be brought forward
         return False
     if claim.valid_to and claim.valid_to <= old.valid_from:
         return True
-    begins = claim.valid_from or (claim.at if old.lead.deliberate else None)
+    # Without a date it begins now, and so before a scheduled change, unless it announces a change of that plan.
+    begins = claim.valid_from or (claim.at if old.lead.deliberate or relation is Relation.CONFLICTS else None)
     return bool(begins and old.lead.valid_from and begins < old.lead.valid_from)
 
 

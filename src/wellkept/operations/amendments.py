@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import replace
+from datetime import datetime
 from typing import ClassVar, Generic
 
 from pydantic import StrictBool
@@ -61,10 +62,14 @@ class Amendment(VaultOperation[Result], Generic[Result]):
         return claims
 
     def _claim(self, action: Action, entry: Entry, target: Version | None = None) -> Claim:
+        claim = Claim(new_id(), action, self.by or entry.settings.owner, Authority.PERSON, entry.now, entry.now)
+        if target is None:
+            return claim
         # It must follow all that was said of its fact, even if some of that is dated in the future.
-        at = max(entry.now, *(version.last_said() for version in target.history)) if target else entry.now
-        author = self.by or entry.settings.owner
-        return Claim(new_id(), action, author, Authority.PERSON, at, entry.now, target=target.id if target else None)
+        at = max(entry.now, *(version.last_said() for version in target.history))
+        return replace(
+            claim, at=at, target=target.id, repeats=tuple(it.id for it in target.claims if it.id != target.id)
+        )
 
 
 class FactAmendment(Amendment[Fact]):
@@ -83,9 +88,9 @@ class Correct(FactAmendment):
         old, changed_at = view.find_fact(self.fact_id), start_of(self.at, entry.settings.zone)
         if old.is_retracted or (changed_at and old.ending and (old.ending.at <= changed_at or old.ended(view.moment))):
             raise Conflict(_already(old))
-        if changed_at and changed_at < (since := old.told_at if old.lead.kind == "event" else old.valid_from):
+        if changed_at and changed_at < (since := _last_known_to_hold(old)):
             raise InvalidInput(
-                f"The fact dates from {since.isoformat()}, so it cannot have changed before then. "
+                f"The fact still held at {since.isoformat()}, so it cannot have changed before then. "
                 "If it was always wrong, leave out `at`."
             )
         base = self._claim(Action.CHANGE if changed_at else Action.CORRECT, entry, old)
@@ -103,7 +108,11 @@ class Correct(FactAmendment):
         claim = noted_claim(note, entry.settings)
         if claim.authority < old.authority:
             raise Conflict(f"The fact {old.id} has a higher authority than {claim.author!r}, who can only dispute it.")
-        claim = replace(claim, action=base.action, target=old.id, kind=old.lead.kind, key=old.key, pinned=old.pinned)
+        if not changed_at:  # "on 12 May" may mean the May of the mistake, however much later it is corrected
+            then = noted_claim(replace(note, at=old.told_at), entry.settings)
+            claim = replace(claim, valid_from=_nearest(old, claim.valid_from, then.valid_from))
+        claim = replace(claim, action=base.action, target=base.target, repeats=base.repeats)
+        claim = replace(claim, kind=old.lead.kind, key=old.key, pinned=old.pinned)
         return [replace(claim, valid_from=changed_at) if changed_at and claim.kind != "event" else claim]
 
     def outcome(self, view: View, claims: list[Claim]) -> Fact:
@@ -182,6 +191,15 @@ class SplitEntities(EntityAmendment):
         if entity_key(self.name) == entity_key(self.other):
             raise InvalidInput("A name cannot be split from itself. Give two names of one entity.")
         return self._link(Action.SPLIT, view, entry)
+
+
+def _last_known_to_hold(version: Version) -> datetime:
+    began = version.told_at if version.lead.kind == "event" else version.valid_from
+    return max([began, *(repeat.at for repeat in version.claims[1:])])
+
+
+def _nearest(old: Version, *dates: datetime | None) -> datetime | None:
+    return min(filter(None, dates), key=lambda date: abs(date - old.valid_from), default=None)
 
 
 def _already(version: Version) -> str:

@@ -60,6 +60,7 @@ class _ClaimRecord(_Record):
     episode: Id | None
     span: tuple[Offset, Offset]
     target: Id | None
+    repeats: tuple[Id, ...]
     text: str
     kind: Kind
     subject: str | None

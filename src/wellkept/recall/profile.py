@@ -1,10 +1,11 @@
 """What stands about a vault's owner, with no query to go by."""
 
 import re
+from datetime import timedelta
 from itertools import zip_longest
 
 from wellkept.facts.graph import entity_key
-from wellkept.facts.versions import Version
+from wellkept.facts.versions import Moment, Version
 from wellkept.recall.block import Block
 from wellkept.recall.lines import fact_line
 from wellkept.recall.view import View
@@ -39,7 +40,13 @@ def profile(view: View, budget: int | None) -> Profile:
 def about_owner(view: View) -> list[Version]:
     """The facts that stand about the vault's owner, the most important first."""
     names = set(view.graph.keys(view.mirror.settings.owner))
-    return _by_importance([v for v in view.timeline.versions if v.stands(view.moment) and _is_about(v, names)])
+    standing = (v for v in view.timeline.versions if v.stands(view.moment) and not _is_a_past_plan(v, view.moment))
+    return _by_importance([version for version in standing if _is_about(version, names)])
+
+
+def _is_a_past_plan(version: Version, moment: Moment) -> bool:
+    planned = version.lead.kind == "event" and not version.pinned and version.told_at < version.valid_from
+    return planned and version.valid_from + timedelta(days=1) < moment.time
 
 
 def _is_about(version: Version, names: set[str]) -> bool:

@@ -16,7 +16,7 @@ Values = dict[str, Any]
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _EPISODE_WORDS = ("text", "speaker", "session", "origin", "message_id", "reference", "metadata")
-_CLAIM_WORDS = ("author", "text", "subject", "attribute", "value", "names", "key", "run")
+_CLAIM_WORDS = ("author", "text", "subject", "attribute", "value", "names", "repeats", "key", "run")
 
 
 def keyed_hash(key: bytes, *values: str | None) -> bytes:
@@ -79,6 +79,7 @@ def decode_claim(row: Row[Any], episodes: Mapping[str, Episode]) -> Claim:
         recorded_at=from_microseconds(row.recorded_at),
         revision=row.revision,
         names=tuple(words.pop("names", ())),
+        repeats=tuple(words.pop("repeats", ())),
         **words,
     )
 

@@ -105,6 +105,8 @@ class Claim:
     episode: Episode | None = None
     span: Span = (0, 0)
     target: str | None = None
+    repeats: tuple[str, ...] = ()
+    """The other claims that said the same as the target. A late arrival or a rollback can part them from it."""
     text: str = ""
     kind: Kind = "fact"
     subject: str | None = None
