@@ -8,7 +8,7 @@ demo: $(VENV)/.has-autogen
 	@$(BIN)/wellkept demo
 
 test: $(VENV)/.has-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 from wellkept.errors import (
     Conflict,
     Error,
+    Forbidden,
     IncompatibleStore,
     InvalidInput,
     LimitExceeded,
     MissingExtra,
     ModelError,
     NotFound,
+    Unauthenticated,
     Unavailable,
 )
 from wellkept.records import (
@@ -43,6 +45,7 @@ __all__ = [
     "Entity",
     "Error",
     "Fact",
+    "Forbidden",
     "Imported",
     "IncompatibleStore",
     "InvalidInput",
@@ -67,6 +70,7 @@ __all__ = [
     "Store",
     "StoreInfo",
     "Summary",
+    "Unauthenticated",
     "Unavailable",
     "Usage",
     "Vault",

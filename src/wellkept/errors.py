@@ -1,8 +1,14 @@
 """Every error that wellkept raises. Each message names the cause and, where there is one, the remedy."""
 
+from typing import Any
+
 
 class Error(Exception):
-    """The base of all wellkept errors."""
+    """The base of all wellkept errors. `details` holds JSON values, which reach the client of a server too."""
+
+    def __init__(self, message: str, details: dict[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.details = details or {}
 
 
 class InvalidInput(Error, ValueError):
@@ -19,6 +25,14 @@ class NotFound(Error, LookupError):
 
 class Conflict(Error):
     """The write contradicts what is stored, such as a known message id with other content."""
+
+
+class Unauthenticated(Error):
+    """The server got no key, or one that is unknown, expired or revoked."""
+
+
+class Forbidden(Error):
+    """The key does not grant this. The answer is the same whether or not the vault exists."""
 
 
 class Unavailable(Error):

@@ -9,7 +9,7 @@ from wellkept.models.embedder import Embedder
 from wellkept.models.llm import LLMExtractor
 from wellkept.operations import jobs, vaults
 from wellkept.operations.backend import Backend
-from wellkept.operations.base import NamedVault
+from wellkept.operations.base import Scope
 from wellkept.records import JobReport, Receipt, StoreInfo, VaultInfo
 from wellkept.transports import Transport
 from wellkept.transports.awaitable import Awaitables, awaitable
@@ -54,9 +54,13 @@ class Store:
         """The same calls, awaitable."""
         return AsyncStore(self)
 
-    def vault(self, name: str) -> Vault:
-        """Return a handle on a vault. It is created at its first write; until then, reads are empty."""
-        return Vault(self._transport, NamedVault(vault=name).vault)
+    def vault(self, name: str, *, also: Iterable[str] = (), share_to: str | None = None) -> Vault:
+        """Return a handle on a vault. It is created at its first write; until then, reads are empty.
+
+        `recall`, `why`, `history` and `entity` also reach the shared vaults in `also`. Facts about the organisation
+        are proposed for the shared vault `share_to`.
+        """
+        return Vault(self._transport, Scope(vault=name, also=also, share_to=share_to))
 
     def create_vault(
         self,

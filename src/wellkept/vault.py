@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
 from wellkept.operations import amendments, reads, runs, summaries, transfer, vaults, writes
+from wellkept.operations.base import Scope
+from wellkept.pages import AsyncWiki, Wiki
 from wellkept.records import (
     Entity,
     Fact,
@@ -27,9 +29,9 @@ from wellkept.transports.awaitable import Awaitables, awaitable
 class Vault:
     """A cheap handle, safe to share between threads. Get one from `Store.vault`."""
 
-    def __init__(self, transport: Transport, name: str) -> None:
+    def __init__(self, transport: Transport, scope: Scope) -> None:
         self._transport = transport
-        self.name = name
+        self.name, self.also, self.share_to = scope.vault, scope.also, scope.share_to
 
     def __repr__(self) -> str:
         return f"<Vault {self.name!r}>"
@@ -43,6 +45,11 @@ class Vault:
     def aio(self) -> "AsyncVault":
         """The same calls, awaitable."""
         return AsyncVault(self)
+
+    @property
+    def wiki(self) -> Wiki:
+        """This vault's pages."""
+        return Wiki(self._transport, self.name)
 
     def observe(
         self,
@@ -121,6 +128,7 @@ class Vault:
         return self._transport.run(
             reads.RecallQuery(
                 vault=self.name,
+                also=self.also,
                 query=query,
                 budget=budget,
                 limit=limit,
@@ -167,11 +175,11 @@ class Vault:
 
     def history(self, fact_id: str) -> list[Fact]:
         """Return every version of a fact, oldest first."""
-        return self._transport.run(reads.History(vault=self.name, fact_id=fact_id))
+        return self._transport.run(reads.History(vault=self.name, also=self.also, fact_id=fact_id))
 
     def why(self, id: str) -> list[Source]:
         """Return the sources of a fact or episode, followed by those of a fact's earlier versions."""
-        return self._transport.run(reads.Why(vault=self.name, id=id))
+        return self._transport.run(reads.Why(vault=self.name, also=self.also, id=id))
 
     def profile(self, *, budget: int | None = 500) -> Profile:
         """Return what stands about the vault's owner, grouped by kind, within `budget` tokens."""
@@ -179,7 +187,7 @@ class Vault:
 
     def entity(self, name: str, *, as_of: When | None = None) -> Entity:
         """Return the entity that has this name, alias or e-mail address."""
-        return self._transport.run(reads.ReadEntity(vault=self.name, name=name, as_of=as_of))
+        return self._transport.run(reads.ReadEntity(vault=self.name, also=self.also, name=name, as_of=as_of))
 
     def summary(self, session: str, *, budget: int = 300) -> Summary:
         """Return a session in at most `budget` tokens: a model's summary if one is current, else its own sentences.
@@ -254,6 +262,10 @@ class Vault:
 
 class AsyncVault(Awaitables[Vault]):
     """The calls of a `Vault`, awaitable."""
+
+    @property
+    def wiki(self) -> AsyncWiki:
+        return AsyncWiki(self._target.wiki)
 
     observe = awaitable(Vault.observe)
     remember = awaitable(Vault.remember)

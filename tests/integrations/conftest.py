@@ -37,4 +37,4 @@ def faults(file_store):
 
 @pytest.fixture
 def faulty_vault(faults):
-    return wellkept.Vault(faults, "ana")
+    return wellkept.Store(faults).vault("ana")

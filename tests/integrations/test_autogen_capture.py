@@ -167,7 +167,7 @@ async def test_messages_that_were_waiting_do_not_return_after_clear(ana, faults,
 
 
 async def test_a_fact_that_is_recalled_and_repeated_does_not_breed(ana, memory):
-    fact = ana.remember("Gwil rides a tandem")
+    fact = ana.remember("Gwil rides a tandem", pinned=True)
     agent, model = scripted(*["Gwil rides a tandem."] * 50, memory=[memory])
     for _ in range(50):
         await memory.run(agent, task="ok")

@@ -108,11 +108,11 @@ async def test_saving_does_not_hold_up_the_conversation(url):
 
 
 def test_closing_hangs_up_and_the_next_process_picks_the_job_up(url):
-    model = StandIn(echo).hold()
+    model, before = StandIn(echo).hold(), set(threading.enumerate())
     with model.open(url, background=True) as store:
         say(store.vault("ana"), BEES)
         model.wait_for_a_call()
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("wellkept")]
+    assert not [thread for thread in set(threading.enumerate()) - before if thread.name.startswith("wellkept")]
     with wellkept.open(url) as store:
         assert problems(store.jobs()) == [("pending", "interrupted")]
 

@@ -26,11 +26,13 @@ def fill(store, name, marker):
 
 
 def tables_holding(connection, marker):
-    return {
-        table.name
-        for table in schema.metadata.sorted_tables
-        if marker in repr(connection.execute(table.select()).all())
-    }
+    found = set()
+    for vault_id in connection.scalars(schema.vaults.select()).all():
+        if connection.dialect.name == "postgresql":
+            connection.exec_driver_sql(f"SET wellkept.vault = '{vault_id}'")
+        tables = schema.metadata.sorted_tables
+        found |= {table.name for table in tables if marker in repr(connection.execute(table.select()).all())}
+    return found
 
 
 def test_the_migrations_build_the_declared_schema(connection):

@@ -80,6 +80,8 @@ class FactAmendment(Amendment[Fact]):
 
 
 class Correct(FactAmendment):
+    route = "POST /facts/correct"
+
     text: FactText
     at: Time | None = None
     source: Name | None = None
@@ -120,6 +122,8 @@ class Correct(FactAmendment):
 
 
 class Retract(FactAmendment):
+    route = "POST /facts/retract"
+
     def plan(self, view: View, entry: Entry) -> list[Claim]:
         version = view.find_fact(self.fact_id)
         if version.is_retracted and version.replacement():
@@ -128,6 +132,8 @@ class Retract(FactAmendment):
 
 
 class Undo(FactAmendment):
+    route = "POST /facts/undo"
+
     keep_both: StrictBool = False
 
     def plan(self, view: View, entry: Entry) -> list[Claim]:
@@ -157,6 +163,8 @@ class Undo(FactAmendment):
 
 
 class Settle(FactAmendment):
+    route = "POST /facts/settle"
+
     keep_both: StrictBool = False
 
     def plan(self, view: View, entry: Entry) -> list[Claim]:
@@ -180,6 +188,8 @@ class EntityAmendment(Amendment[Entity]):
 
 
 class MergeEntities(EntityAmendment):
+    route = "POST /entities/merge"
+
     def plan(self, view: View, entry: Entry) -> list[Claim]:
         if pair := view.graph.split_between(self.name, self.other):
             raise Conflict(f"{pair[0]!r} and {pair[1]!r} were split, which keeps these apart. Merge those two instead.")
@@ -187,6 +197,8 @@ class MergeEntities(EntityAmendment):
 
 
 class SplitEntities(EntityAmendment):
+    route = "POST /entities/split"
+
     def plan(self, view: View, entry: Entry) -> list[Claim]:
         if entity_key(self.name) == entity_key(self.other):
             raise InvalidInput("A name cannot be split from itself. Give two names of one entity.")

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from wellkept.errors import InvalidInput, LimitExceeded
 from wellkept.operations.backend import Backend
-from wellkept.operations.fields import Name
+from wellkept.operations.fields import Also, Name
 
 Result = TypeVar("Result")
 Role = Literal["read", "write", "admin"]
@@ -29,18 +29,34 @@ class NamedVault(Request):
     vault: Name
 
 
+class Scope(NamedVault):
+    """What a handle on a vault reaches."""
+
+    also: Also = ()
+    share_to: Name | None = None
+
+
 class Operation(Request, Generic[Result]):
     """Every way in builds one of these and hands it to a transport."""
 
     role: ClassVar[Role]
     """What a caller must be granted to run it."""
+    route: ClassVar[str]
+    """Its method and path under `/v1`. The fields of a GET are query parameters, and any other's are a JSON body."""
+
+    def reaches(self) -> list[tuple[str, Role]]:
+        """Each vault that it touches, with the role needed there. With none, it needs its role on the whole store."""
+        return []
 
     @abstractmethod
     def run(self, backend: Backend) -> Result: ...
 
 
 class VaultOperation(NamedVault, Operation[Result], Generic[Result]):
-    """An operation that reaches one vault."""
+    """An operation on one vault."""
+
+    def reaches(self) -> list[tuple[str, Role]]:
+        return [(self.vault, self.role)]
 
 
 def explain(error: ValidationError) -> InvalidInput:

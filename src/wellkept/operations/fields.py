@@ -80,6 +80,7 @@ TimeZone = Annotated[Name, AfterValidator(_time_zone)]
 Query = Annotated[StrictStr, _filled(limits.QUERY_CHARACTERS)]
 Metadata = Annotated[dict[str, Any], PlainValidator(_metadata)]
 Time = Annotated[datetime | date, PlainValidator(_time)]
+Also = Annotated[tuple[Name, ...], Field(max_length=limits.ALSO_VAULTS)]
 Budget = Annotated[StrictInt, Field(ge=0)]
 
 

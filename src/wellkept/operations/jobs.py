@@ -36,11 +36,15 @@ class JobsOperation(Operation[Result], Generic[Result]):
 
 
 class ReportJobs(JobsOperation[JobReport]):
+    route = "GET /jobs"
+
     def run(self, backend: Backend) -> JobReport:
         return _report(backend.database, self._vault_id(backend))
 
 
 class RunJobs(JobsOperation[JobReport]):
+    route = "POST /jobs/run"
+
     timeout: Annotated[float, Field(ge=0)] | None = None
 
     def run(self, backend: Backend) -> JobReport:
@@ -50,6 +54,8 @@ class RunJobs(JobsOperation[JobReport]):
 
 
 class RetryJobs(JobsOperation[int]):
+    route = "POST /jobs/retry"
+
     def run(self, backend: Backend) -> int:
         retried = retry_failed(backend.database, self._vault_id(backend))
         if backend.worker:

@@ -2,7 +2,7 @@
 
 import difflib
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Generic, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictInt, StrictStr
 
@@ -12,8 +12,8 @@ from wellkept.facts.graph import entity_key
 from wellkept.facts.versions import Version, source
 from wellkept.language.words import fold
 from wellkept.operations.backend import Backend
-from wellkept.operations.base import VaultOperation
-from wellkept.operations.fields import Budget, Metadata, Name, Query, Time, end_of, instant, start_of
+from wellkept.operations.base import Result, Role, VaultOperation
+from wellkept.operations.fields import Also, Budget, Metadata, Name, Query, Time, end_of, instant, start_of
 from wellkept.recall.answer import answer
 from wellkept.recall.profile import profile
 from wellkept.recall.view import Filters, View
@@ -34,8 +34,19 @@ Kinds = Annotated[
 ]
 
 
-class RecallQuery(VaultOperation[Recall]):
-    role = "read"
+class SharedRead(VaultOperation[Result], Generic[Result]):
+    """A read that also reaches some shared vaults."""
+
+    role: ClassVar[Role] = "read"
+
+    also: Also = ()
+
+    def reaches(self) -> list[tuple[str, Role]]:
+        return [(name, self.role) for name in (self.vault, *self.also)]
+
+
+class RecallQuery(SharedRead[Recall]):
+    route = "POST /recall"
 
     query: Query
     budget: Budget | None = 1500
@@ -75,6 +86,7 @@ class RecallQuery(VaultOperation[Recall]):
 
 
 class ListFacts(VaultOperation[list[Fact]]):
+    route = "GET /facts"
     role = "read"
 
     kind: Kind | None = None
@@ -100,6 +112,7 @@ class ListFacts(VaultOperation[list[Fact]]):
 
 
 class ListChanges(VaultOperation[list[Fact]]):
+    route = "GET /changes"
     role = "read"
 
     since: Time
@@ -112,8 +125,8 @@ class ListChanges(VaultOperation[list[Fact]]):
             return [version.fact(view.moment) for version in changed]
 
 
-class History(VaultOperation[list[Fact]]):
-    role = "read"
+class History(SharedRead[list[Fact]]):
+    route = "GET /history"
 
     fact_id: Name
 
@@ -123,8 +136,8 @@ class History(VaultOperation[list[Fact]]):
             return [version.fact(view.moment) for version in view.find_fact(self.fact_id).history]
 
 
-class Why(VaultOperation[list[Source]]):
-    role = "read"
+class Why(SharedRead[list[Source]]):
+    route = "GET /why"
 
     id: Name
 
@@ -139,6 +152,7 @@ class Why(VaultOperation[list[Source]]):
 
 
 class ReadProfile(VaultOperation[Profile]):
+    route = "GET /profile"
     role = "read"
 
     budget: Budget | None = 500
@@ -148,8 +162,8 @@ class ReadProfile(VaultOperation[Profile]):
             return profile(View(mirror), self.budget)
 
 
-class ReadEntity(VaultOperation[Entity]):
-    role = "read"
+class ReadEntity(SharedRead[Entity]):
+    route = "GET /entity"
 
     name: Name
     as_of: Time | None = None
@@ -167,3 +181,9 @@ def known_entity(view: View, name: str) -> Entity:
         hint = f" Near names: {', '.join(map(repr, near))}." if near else ""
         raise NotFound(f"This vault knows no entity called {name!r}.{hint}")
     return graph.entity(name, view.timeline, view.moment)
+
+
+def fact_of(backend: Backend, vault: str, claim_id: str) -> Fact:
+    with backend.mirror(vault) as mirror:
+        view = View(mirror)
+        return view.find_fact(claim_id).fact(view.moment)

@@ -32,6 +32,7 @@ _log = logging.getLogger("wellkept")
 
 
 class PreviewExtraction(VaultOperation[Preview]):
+    route = "POST /runs/preview"
     role = "admin"  # it spends
 
     session: Name | None = None
@@ -56,6 +57,7 @@ class PreviewExtraction(VaultOperation[Preview]):
 
 
 class Reextract(VaultOperation[Run]):
+    route = "POST /runs"
     role = "admin"
 
     name: Name
@@ -82,6 +84,7 @@ class Reextract(VaultOperation[Run]):
 
 
 class ListRuns(VaultOperation[list[Run]]):
+    route = "GET /runs"
     role = "read"
 
     def run(self, backend: Backend) -> list[Run]:
@@ -90,7 +93,7 @@ class ListRuns(VaultOperation[list[Run]]):
         with backend.mirror(self.vault) as mirror:
             claims = Counter(claim.run for claim in mirror.claims if claim.run)
         tallies = tally_jobs(backend.database, vault.id)
-        with backend.database.reading() as connection:
+        with backend.database.reading(vault.id) as connection:
             stored, summaries = read_runs(connection, vault.id), count_summaries(connection, vault.id)
         names = {None: LIVE} | {run.revision: run.name for run in stored}
         jobs = Counter({(names.get(tally.run), tally.state): tally.jobs for tally in tallies})
@@ -111,6 +114,7 @@ class ListRuns(VaultOperation[list[Run]]):
 
 
 class RollBack(VaultOperation[Receipt]):
+    route = "POST /runs/rollback"
     role = "admin"
 
     name: Name

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection
-
 from wellkept.errors import NotFound
 from wellkept.facts.digest import digest, touches, without
 from wellkept.facts.extractors import Piece
@@ -18,6 +16,7 @@ from wellkept.operations.base import VaultOperation
 from wellkept.operations.fields import Budget, Name
 from wellkept.recall.mirror import Mirror
 from wellkept.records import Source, Summary
+from wellkept.storage.database import Connection
 from wellkept.storage.jobs import Place, State, add_jobs, summary_state
 from wellkept.storage.rows import Claim, Episode
 from wellkept.storage.runs import StoredSummary, read_summary
@@ -63,6 +62,7 @@ class Session:
 
 
 class ReadSummary(VaultOperation[Summary]):
+    route = "GET /summary"
     role = "read"
 
     session: Name
@@ -74,7 +74,7 @@ class ReadSummary(VaultOperation[Summary]):
             session = Session.of(episodes_of(mirror, self.session), mirror)
         if vault is None:
             raise _no_session(self.session)
-        with backend.database.reading() as connection:
+        with backend.database.reading(vault.id) as connection:
             state, written = _progress(connection, vault.id, session)
         if written and count_tokens(written.text) <= self.budget:
             return Summary(self.session, written.text, by_model=True, pending=False, sources=_cited(written, session))

@@ -75,6 +75,7 @@ class _ClaimRecord(_Record):
 
 
 class Export(VaultOperation[list[dict[str, Any]]]):
+    route = "GET /records"
     role = "read"
 
     def run(self, backend: Backend) -> list[dict[str, Any]]:
@@ -85,6 +86,7 @@ class Export(VaultOperation[list[dict[str, Any]]]):
 
 
 class ImportRecords(VaultOperation[Imported]):
+    route = "POST /records"
     role = "admin"  # records name their own authors and authority
 
     records: list[Annotated[_VaultRecord | _EpisodeRecord | _ClaimRecord, Field(discriminator="type")]]

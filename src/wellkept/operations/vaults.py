@@ -22,6 +22,7 @@ _OUT_OF_REACH = (
 
 
 class CreateVault(VaultOperation[None]):
+    route = "POST /vaults"
     role = "admin"
 
     shared: StrictBool = False
@@ -36,6 +37,7 @@ class CreateVault(VaultOperation[None]):
 
 
 class ListVaults(Operation[list[VaultInfo]]):
+    route = "GET /vaults"
     role = "admin"
 
     def run(self, backend: Backend) -> list[VaultInfo]:
@@ -43,6 +45,7 @@ class ListVaults(Operation[list[VaultInfo]]):
 
 
 class DescribeVault(VaultOperation[VaultInfo]):
+    route = "GET /vault"
     role = "read"
 
     def run(self, backend: Backend) -> VaultInfo:
@@ -52,6 +55,7 @@ class DescribeVault(VaultOperation[VaultInfo]):
 
 
 class DescribeStore(Operation[StoreInfo]):
+    route = "GET /store"
     role = "read"
 
     def run(self, backend: Backend) -> StoreInfo:
@@ -62,6 +66,7 @@ class DescribeStore(Operation[StoreInfo]):
 
 
 class EraseVault(VaultOperation[Receipt]):
+    route = "POST /erase"
     role = "admin"
 
     def run(self, backend: Backend) -> Receipt:

@@ -18,12 +18,13 @@ from wellkept.operations.entry import Entry
 from wellkept.operations.fields import FactText, Metadata, Name, Time, start_of
 from wellkept.operations.jobs import queue_extraction
 from wellkept.operations.messages import Batch, Message
-from wellkept.recall.view import View
+from wellkept.operations.reads import fact_of
 from wellkept.records import Fact, Kind, Observed, Skipped
 from wellkept.storage.rows import Episode, new_id
 
 
 class Observe(VaultOperation[Observed]):
+    route = "POST /observe"
     role = "write"
 
     messages: Batch
@@ -83,6 +84,7 @@ class Observe(VaultOperation[Observed]):
 
 
 class Remember(VaultOperation[Fact]):
+    route = "POST /remember"
     role = "write"
 
     text: FactText
@@ -118,9 +120,3 @@ class Remember(VaultOperation[Fact]):
         claim = replace(read, kind=self.kind or read.kind, key=self.key, pinned=self.pinned)
         entry.commit([note], [claim])
         return fact_of(backend, self.vault, claim.id)
-
-
-def fact_of(backend: Backend, vault: str, claim_id: str) -> Fact:
-    with backend.mirror(vault) as mirror:
-        view = View(mirror)
-        return view.find_fact(claim_id).fact(view.moment)

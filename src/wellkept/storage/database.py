@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import sqlalchemy as sa
-from sqlalchemy import Connection
+from sqlalchemy import Connection as Connection  # other layers pass one on, and run nothing on it
 
 from wellkept.errors import IncompatibleStore, NotFound, Unavailable
 from wellkept.storage import migrations
@@ -32,24 +32,27 @@ class Database:
         self._embedder: str | None = identity.embedder
 
     @contextmanager
-    def reading(self) -> Iterator[Connection]:
-        """A connection on which each statement sees the latest commit and waits for no writer."""
+    def reading(self, vault_id: int | None = None) -> Iterator[Connection]:
+        """A connection on which each statement sees the latest commit and waits for no writer.
+
+        On PostgreSQL, it can reach the rows of no vault but the one given.
+        """
         if self._closed:
             raise Unavailable(f"The store {self.dialect.location} is closed. Open it again.")
         if self._process != os.getpid():  # a forked child must leave its parent's connections alone
             self.dialect.engine.dispose(close=False)
             self._process = os.getpid()
         try:
-            with self.dialect.engine.connect() as connection:
+            with self.dialect.connect(vault_id) as connection:
                 yield connection
         except sa.exc.SQLAlchemyError as error:
             cause = getattr(error, "orig", error)
             raise Unavailable(f"The store {self.dialect.location} failed: {cause}") from error
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
+    def writing(self, vault_id: int | None = None) -> Iterator[Connection]:
         """A transaction that is on disk when the block ends, and leaves nothing if the block raises."""
-        with self.dialect.write_turn(), self.reading() as connection:
+        with self.dialect.write_turn(), self.reading(vault_id) as connection:
             connection.exec_driver_sql(self.dialect.begin)
             yield connection  # after an error, giving the connection back rolls it back
             connection.exec_driver_sql("COMMIT")

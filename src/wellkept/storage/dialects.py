@@ -27,6 +27,12 @@ class Dialect(Protocol):
     out_of_reach: tuple[str, ...]
     """Where erased text can outlive an erasure."""
 
+    def connect(self, vault_id: int | None) -> Connection:
+        """Take a live connection from the pool, and enter a vault on it, or none."""
+
+    def enter(self, connection: Connection, vault_id: int | None) -> None:
+        """Confine a connection to the rows of one vault, if the database can do that."""
+
     def write_turn(self) -> AbstractContextManager[None]:
         """Held around each write of this process."""
 
@@ -77,6 +83,12 @@ class SQLite:
         self.engine = sa.create_engine(
             "sqlite://", creator=self._connect, poolclass=sa.QueuePool, pool_size=size, max_overflow=overflow, **_ENGINE
         )
+
+    def connect(self, vault_id: int | None) -> Connection:
+        return self.engine.connect()
+
+    def enter(self, connection: Connection, vault_id: int | None) -> None:
+        """SQLite has no row-level security."""
 
     @contextmanager
     def write_turn(self) -> Iterator[None]:
@@ -151,6 +163,7 @@ class PostgreSQL:
     out_of_reach: tuple[str, ...] = ("PostgreSQL's write-ahead log, and its dead rows until they are vacuumed",)
 
     _SCHEMA_LOCK = int.from_bytes(b"wellkept")
+    _ENTER = "SELECT set_config('wellkept.vault', %s, false)"
 
     def __init__(self, url: str, lock_timeout: float) -> None:
         try:
@@ -163,7 +176,6 @@ class PostgreSQL:
         try:
             self.engine = sa.create_engine(
                 parsed.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **parsed.query}),
-                pool_pre_ping=True,
                 pool_timeout=lock_timeout,
                 **_ENGINE,
             )
@@ -171,6 +183,26 @@ class PostgreSQL:
             raise MissingExtra.named("postgres", "A PostgreSQL store") from error
         set_timeout = f"SET lock_timeout = {round(lock_timeout * 1000)}"
         sa.event.listen(self.engine, "connect", lambda connection, _: connection.execute(set_timeout))
+
+    def connect(self, vault_id: int | None) -> Connection:
+        try:
+            return self._entered(vault_id)
+        except sa.exc.DBAPIError as error:
+            if not error.connection_invalidated:
+                raise
+            return self._entered(vault_id)  # the server has restarted, and the pool has dropped its old connections
+
+    def _entered(self, vault_id: int | None) -> Connection:
+        connection = self.engine.connect()
+        try:
+            self.enter(connection, vault_id)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def enter(self, connection: Connection, vault_id: int | None) -> None:
+        connection.exec_driver_sql(self._ENTER, ("" if vault_id is None else str(vault_id),)).close()
 
     def write_turn(self) -> AbstractContextManager[None]:
         return nullcontext()

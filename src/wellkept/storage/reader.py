@@ -43,7 +43,7 @@ def read_claims(database: Database, vault: StoredVault, after: int, known: Mappi
 def _rows(database: Database, page: sa.Executable, vault: StoredVault, after: int) -> Iterator[Row[Any]]:
     """Page by key: a cursor left open would block the checkpoint that an erasure needs."""
     while True:
-        with database.reading() as connection:
+        with database.reading(vault.id) as connection:
             rows = connection.execute(page, {"vault_id": vault.id, "first": after + 1, "last": vault.revision}).all()
         yield from rows
         if len(rows) < _PAGE:

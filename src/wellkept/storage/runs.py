@@ -97,7 +97,8 @@ def remove_run(database: Database, writer: Writer, name: str) -> dict[str, int]:
         _remove(database, writer, table, revisions)
     its_jobs = jobs.c.run.is_(None) if name == LIVE else jobs.c.run.in_(found[runs])
     removed = connection.execute(jobs.delete().where(jobs.c.vault == vault, its_jobs)).rowcount
-    connection.execute(vaults.update().where(vaults.c.id == vault).values(epoch=vaults.c.epoch + 1))
+    changed = {"epoch": vaults.c.epoch + 1, "claims": vaults.c.claims - len(found[claims])}
+    connection.execute(vaults.update().where(vaults.c.id == vault).values(changed))
     return {table.name.removeprefix("wellkept_"): len(rows) for table, rows in found.items()} | {"jobs": removed}
 
 

@@ -14,19 +14,14 @@ from wellkept.records import VaultInfo
 from wellkept.storage.codec import from_microseconds, keyed_hash, to_microseconds
 from wellkept.storage.database import Database
 from wellkept.storage.rows import VaultSettings
-from wellkept.storage.schema import VAULT_TABLES, claims, contents, episodes, jobs, vaults
+from wellkept.storage.schema import VAULT_TABLES, contents, jobs, vaults
 
 _ALL = sa.select(vaults, contents.c.body).join(
     contents, (contents.c.vault_id == vaults.c.id) & (contents.c.revision == 0)
 )
 _NAMED = _ALL.where(vaults.c.name_hash == sa.bindparam("name_hash"))
 _NAMED_LOCKED = _NAMED.with_for_update(of=vaults)
-_COUNTED = _ALL.add_columns(
-    *(
-        sa.select(sa.func.count()).where(table.c.vault_id == vaults.c.id).scalar_subquery().label(label)
-        for label, table in (("episodes", episodes), ("claims", claims))
-    )
-)
+_NOTHING_YET = dict.fromkeys(("revision", "epoch", "episodes", "claims"), 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,16 +60,18 @@ def lock_vault(database: Database, connection: Connection, settings: VaultSettin
     name_hash = keyed_hash(database.name_key, settings.name)
     while (vault := _named(connection, _NAMED_LOCKED, name_hash)) is None:
         vault_id, now = secrets.randbits(63), to_microseconds(datetime.now(UTC))
-        row = {"id": vault_id, "name_hash": name_hash, "revision": 0, "epoch": 0, "created_at": now, "written_at": now}
+        row = {"id": vault_id, "name_hash": name_hash, "created_at": now, "written_at": now, **_NOTHING_YET}
         if connection.scalar(database.dialect.insert_if_absent(vaults).returning(vaults.c.id), row) is not None:
             body = to_json({**asdict(settings), "hash_key": os.urandom(32).hex()})
+            database.dialect.enter(connection, vault_id)
             connection.execute(contents.insert(), {"vault_id": vault_id, "revision": 0, "body": body, "vectors": b""})
+    database.dialect.enter(connection, vault.id)
     return vault
 
 
 def describe_vaults(database: Database, name: str | None = None) -> list[VaultInfo]:
     """Return every vault, in order of name, or only the one of this name."""
-    query = _COUNTED if name is None else _COUNTED.where(vaults.c.name_hash == keyed_hash(database.name_key, name))
+    query = _ALL if name is None else _ALL.where(vaults.c.name_hash == keyed_hash(database.name_key, name))
     with database.reading() as connection:
         rows = connection.execute(query).all()
     described = (
@@ -95,6 +92,7 @@ def destroy_vault(database: Database, name: str) -> tuple[dict[str, int], bool]:
     counts = {}
     with database.writing() as connection:
         if vault := _named(connection, _NAMED_LOCKED, keyed_hash(database.name_key, name)):
+            database.dialect.enter(connection, vault.id)
             for table in VAULT_TABLES:
                 its_rows = table.c.vault_id == vault.id
                 removal = database.dialect.blank(its_rows) if table is contents else table.delete().where(its_rows)

@@ -20,7 +20,13 @@ MessageKey = tuple[str | None, str | None]
 """A session, and the caller's id for a message in it."""
 
 _BY_MESSAGE = with_words(episodes).where(episodes.c.message_hash.in_(sa.bindparam("hashes", expanding=True)))
-_ADVANCE = vaults.update().where(vaults.c.id == sa.bindparam("vault_id"))
+_ADVANCE = (
+    vaults.update()
+    .where(vaults.c.id == sa.bindparam("vault_id"))
+    .values(
+        episodes=vaults.c.episodes + sa.bindparam("new_episodes"), claims=vaults.c.claims + sa.bindparam("new_claims")
+    )
+)
 
 
 class Writer:
@@ -83,7 +89,8 @@ class Writer:
             self.connection.execute(table.insert(), rows)
         if self._rows:
             advanced = {"vault_id": self.vault.id, "revision": self._revision, "written_at": self._now}
-            self.connection.execute(_ADVANCE, advanced)
+            added = {"new_episodes": len(self._rows.get(episodes, ())), "new_claims": len(self._rows.get(claims, ()))}
+            self.connection.execute(_ADVANCE, advanced | added)
 
 
 @contextmanager
@@ -102,7 +109,7 @@ def write_to(database: Database, settings: VaultSettings, prepared_at: datetime 
 @contextmanager
 def write_to_existing(database: Database, vault_id: int, prepared_at: datetime | None = None) -> Iterator[Writer]:
     """As `write_to`, for work that began earlier and must not bring an erased vault back. Raises `NotFound`."""
-    with database.writing() as connection:
+    with database.writing(vault_id) as connection:
         if (vault := vault_with_id(connection, vault_id, lock=True)) is None:
             raise NotFound("The vault has been erased.")
         writer = Writer(connection, vault, prepared_at)

@@ -1,39 +1,16 @@
 """The statements that stand in one vault, and what each new one does to them."""
 
-import math
 from collections import Counter
 from collections.abc import Hashable
-from enum import Enum
 
-from wellkept.facts.comparison import guards
-from wellkept.facts.comparison.evidence import gather_evidence
-from wellkept.facts.comparison.model import Model, Odds, shipped_model
+from wellkept.facts.comparison.judging import Judge, Relation
+from wellkept.facts.comparison.model import Model
 from wellkept.facts.comparison.reading import Lexicon
-from wellkept.facts.comparison.shelf import Candidate, Entry, Shelf
+from wellkept.facts.comparison.shelf import Entry, Shelf
 from wellkept.facts.statements import Statement
 from wellkept.language.words import fold
-from wellkept.models.embedder import Vectors
 
-# How sure the classifier must be. A mistake that hides a fact needs more than one that only flags it.
-_TO_RETIRE = 0.8
-_TO_MERGE = 0.8
-_TO_DISPUTE = 0.55
-_TO_END = 0.7
-_TO_END_DESPITE_NEWS = 0.97
-
-_SMALL_VAULT = 30
 _SERIES = 3  # this many standing statements of one template are records, not versions of each other
-
-
-class Relation(Enum):
-    RESTATES = "restates"
-    """The same information."""
-    REPLACES = "replaces"
-    """The same subject and single-valued attribute, with a new value and a sign of change."""
-    CONFLICTS = "conflicts"
-    """An incompatible value, with no sign of change."""
-    ENDS = "ends"
-    """The earlier statement stops being true, and the later says nothing else worth keeping."""
 
 
 class Standing:
@@ -85,16 +62,9 @@ class Standing:
     def _compare(self, entry: Entry) -> list[tuple[int, Relation]]:
         if self._templates[entry.reading.template] > _SERIES:
             return []
-        model = self._model or shipped_model()
-        tone, found = model.tone(entry.reading), []
-        for candidate in self._shelf.near(entry):
-            earlier = candidate.entry
-            if not _worth_judging(candidate, tone) or guards.about_different_things(earlier.reading, entry.reading):
-                continue
-            evidence = gather_evidence(candidate, entry, self._lexicon.vectors)
-            odds = model.judge(earlier.reading, entry.reading, tone, evidence)
-            if relation := _decide(odds, earlier, entry):
-                found.append((odds.unrelated, earlier.key, relation))
+        judge = Judge(entry, self._lexicon, self._model)
+        weighed = (it for it in self._shelf.near(entry) if judge.would_weigh(it.affinity, it.lead, it.crowd))
+        found = [(verdict[0], it.entry.key, verdict[1]) for it in weighed if (verdict := judge.weigh(it))]
         return [(key, relation) for _, key, relation in sorted(found)]
 
 
@@ -107,28 +77,3 @@ def _wording(statement: Statement, author: str, entry: Entry | None) -> Hashable
         author if personal else None,
         statement.valid_from if statement.kind == "event" else None,
     )
-
-
-def _worth_judging(candidate: Candidate, tone: Vectors) -> bool:
-    """In a full vault, spare the classifier the pairs that are not close and do not sound like news of a change."""
-    if candidate.crowd <= _SMALL_VAULT:
-        return True
-    unrelated, *related = tone.tolist()
-    promise: float = candidate.affinity + 0.5 * min(candidate.lead, 0) + 0.06 * (max(related) - unrelated)
-    return promise > min(0.1 * math.log(candidate.crowd), 0.7)
-
-
-def _decide(odds: Odds, earlier: Entry, later: Entry) -> Relation | None:
-    if odds.restates >= _TO_MERGE:
-        return Relation.RESTATES if guards.may_restate(earlier, later) else None
-    changed = odds.replaces + odds.ends
-    incompatible = changed + odds.conflicts
-    if earlier.author != later.author and (changed < _TO_RETIRE or odds.conflicts > changed):
-        return Relation.CONFLICTS if incompatible >= _TO_DISPUTE and odds.ends < incompatible / 2 else None
-    if incompatible < _TO_RETIRE:
-        return None
-    # An ending is not kept as a fact, so one with more to say than its verb is safer as a replacement.
-    has_news = len(later.reading.terms.keys() - earlier.reading.terms.keys()) > 1
-    if odds.ends >= (_TO_END_DESPITE_NEWS if has_news else _TO_END):
-        return Relation.ENDS
-    return Relation.REPLACES if changed >= odds.conflicts else Relation.CONFLICTS

@@ -2,29 +2,33 @@
 
 import os
 import uuid
-from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
+
+from wellkept.storage.migrations.parts import access, sharing, wiki
+from wellkept.storage.migrations.tables import create_table, open_the_directory
 
 revision = "1"
 down_revision = None
 
 
 def upgrade() -> None:
-    store = _create(
+    store = create_table(
         "store", key={"id": sa.String}, required={"name_key": sa.LargeBinary}, optional={"embedder": sa.String}
     )
     op.execute(store.insert().values(id=uuid.uuid4().hex, name_key=os.urandom(32)))
 
     time = sa.BigInteger
-    _create(
+    create_table(
         "vaults",
         key={"id": sa.BigInteger},
         required={
             "name_hash": sa.LargeBinary,
             "revision": sa.BigInteger,
             "epoch": sa.Integer,
+            "episodes": sa.BigInteger,
+            "claims": sa.BigInteger,
             "created_at": time,
             "written_at": time,
         },
@@ -33,10 +37,13 @@ def upgrade() -> None:
 
     in_vault = {"vault_id": sa.BigInteger, "revision": sa.BigInteger}
     said = {"id": sa.String, "said_at": time, "utc_offset": sa.Integer, "recorded_at": time}
-    _create("contents", key=in_vault, required={"body": sa.LargeBinary, "vectors": sa.LargeBinary})
-    _create("episodes", key=in_vault, required={**said, "role": sa.String}, optional={"message_hash": sa.LargeBinary})
+    create_table("contents", key=in_vault, required={"body": sa.LargeBinary, "vectors": sa.LargeBinary})
+    open_the_directory()
+    create_table(
+        "episodes", key=in_vault, required={**said, "role": sa.String}, optional={"message_hash": sa.LargeBinary}
+    )
     op.create_index("wellkept_episodes_by_message", "wellkept_episodes", ["vault_id", "message_hash"], unique=True)
-    _create(
+    create_table(
         "claims",
         key=in_vault,
         required={
@@ -50,10 +57,11 @@ def upgrade() -> None:
         },
         optional={"episode": sa.String, "target": sa.String, "valid_from": time, "valid_to": time},
     )
-    _create("runs", key=in_vault, required={"recorded_at": time})
-    _create("summaries", key=in_vault, required={"through": sa.BigInteger})
+    create_table("segments", key=in_vault, required={"through": sa.BigInteger})
+    create_table("runs", key=in_vault, required={"recorded_at": time})
+    create_table("summaries", key=in_vault, required={"through": sa.BigInteger})
 
-    _create(
+    create_table(
         "jobs",
         key={"id": sa.String},
         required={
@@ -76,15 +84,8 @@ def upgrade() -> None:
     op.create_index("wellkept_jobs_by_due", "wellkept_jobs", ["state", "due_at"])
     op.create_index("wellkept_jobs_by_vault", "wellkept_jobs", ["vault", "through"])
     counts = dict.fromkeys(("calls", "input_tokens", "output_tokens"), sa.BigInteger)
-    _create("spending", key={"day": sa.Integer}, required=counts)
+    create_table("spending", key={"day": sa.Integer}, required=counts)
 
-
-def _create(
-    table: str, *, key: dict[str, Any], required: dict[str, Any], optional: dict[str, Any] | None = None
-) -> sa.Table:
-    return op.create_table(
-        f"wellkept_{table}",
-        *(sa.Column(name, sql_type, primary_key=True, autoincrement=False) for name, sql_type in key.items()),
-        *(sa.Column(name, sql_type, nullable=False) for name, sql_type in required.items()),
-        *(sa.Column(name, sql_type) for name, sql_type in (optional or {}).items()),
-    )
+    access.create()
+    sharing.create()
+    wiki.create()

@@ -1,0 +1,72 @@
+"""How one statement bears on one earlier statement."""
+
+import math
+from enum import Enum
+
+from wellkept.facts.comparison import guards
+from wellkept.facts.comparison.evidence import gather_evidence
+from wellkept.facts.comparison.model import Model, Odds, shipped_model
+from wellkept.facts.comparison.reading import Lexicon
+from wellkept.facts.comparison.shelf import Candidate, Entry
+
+# How sure the classifier must be. A mistake that hides a fact needs more than one that only flags it.
+_TO_RETIRE = 0.8
+_TO_MERGE = 0.8
+_TO_DISPUTE = 0.55
+_TO_END = 0.7
+_TO_END_DESPITE_NEWS = 0.97
+
+_SMALL_VAULT = 30
+
+
+class Relation(Enum):
+    RESTATES = "restates"
+    """The same information."""
+    REPLACES = "replaces"
+    """The same subject and single-valued attribute, with a new value and a sign of change."""
+    CONFLICTS = "conflicts"
+    """An incompatible value, with no sign of change."""
+    ENDS = "ends"
+    """The earlier statement stops being true, and the later says nothing else worth keeping."""
+
+
+class Judge:
+    """Compares one entry with earlier ones, all of which `lexicon` has read."""
+
+    def __init__(self, entry: Entry, lexicon: Lexicon, model: Model | None = None) -> None:
+        self._entry, self._lexicon, self._model = entry, lexicon, model or shipped_model()
+        self._tone = self._model.tone(entry.reading)
+
+    def would_weigh(self, affinity: float, lead: float, crowd: int) -> bool:
+        """In a full vault, the classifier is spared pairs that are not close and do not sound like news of a change."""
+        if crowd <= _SMALL_VAULT:
+            return True
+        unrelated, *related = self._tone.tolist()
+        promise: float = affinity + 0.5 * min(lead, 0) + 0.06 * (max(related) - unrelated)
+        return promise > min(0.1 * math.log(crowd), 0.7)
+
+    def weigh(self, candidate: Candidate) -> tuple[float, Relation] | None:
+        """Return the probability that the two are unrelated after all, and their relation, if it is sure enough."""
+        earlier, later = candidate.entry, self._entry
+        if guards.about_different_things(earlier.reading, later.reading):
+            return None
+        evidence = gather_evidence(candidate, later, self._lexicon.vectors)
+        odds = self._model.judge(earlier.reading, later.reading, self._tone, evidence)
+        relation = _decide(odds, earlier, later)
+        return (odds.unrelated, relation) if relation else None
+
+
+def _decide(odds: Odds, earlier: Entry, later: Entry) -> Relation | None:
+    if odds.restates >= _TO_MERGE:
+        return Relation.RESTATES if guards.may_restate(earlier, later) else None
+    changed = odds.replaces + odds.ends
+    incompatible = changed + odds.conflicts
+    if earlier.author != later.author and (changed < _TO_RETIRE or odds.conflicts > changed):
+        return Relation.CONFLICTS if incompatible >= _TO_DISPUTE and odds.ends < incompatible / 2 else None
+    if incompatible < _TO_RETIRE:
+        return None
+    # An ending is not kept as a fact, so one with more to say than its verb is safer as a replacement.
+    has_news = len(later.reading.terms.keys() - earlier.reading.terms.keys()) > 1
+    if odds.ends >= (_TO_END_DESPITE_NEWS if has_news else _TO_END):
+        return Relation.ENDS
+    return Relation.REPLACES if changed >= odds.conflicts else Relation.CONFLICTS

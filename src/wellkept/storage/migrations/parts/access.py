@@ -1,0 +1,5 @@
+"""The first format's tables of keys and the audit log."""
+
+
+def create() -> None:
+    pass

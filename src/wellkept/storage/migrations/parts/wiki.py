@@ -1,0 +1,5 @@
+"""The first format's tables of the wiki."""
+
+
+def create() -> None:
+    pass
