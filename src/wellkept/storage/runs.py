@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
 
-import sqlalchemy as sa
 from pydantic_core import from_json, to_json
 from sqlalchemy import Connection, Table
 
@@ -14,14 +12,13 @@ from wellkept.storage.codec import decode_claim, from_microseconds, to_microseco
 from wellkept.storage.database import Database
 from wellkept.storage.jobs import Job, Place
 from wellkept.storage.reader import with_words
+from wellkept.storage.removal import remove_rows
 from wellkept.storage.rows import Claim, Episode
-from wellkept.storage.schema import claims, contents, jobs, runs, summaries, vaults
+from wellkept.storage.schema import claims, jobs, runs, summaries
 from wellkept.storage.writer import Writer
 
 LIVE = "live"
 """The run of whatever a model does outside a named one. It has no row."""
-
-_ROWS_PER_STATEMENT = 5_000  # both databases limit the parameters of one
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,25 +90,12 @@ def remove_run(database: Database, writer: Writer, name: str) -> dict[str, int]:
     """Remove a run with its jobs, claims and summaries, and return how many there were of each."""
     connection, vault = writer.connection, writer.vault.id
     found = {table: _revisions_of(connection, table, vault, name) for table in (claims, summaries, runs)}
-    for table, revisions in found.items():
-        _remove(database, writer, table, revisions)
     its_jobs = jobs.c.run.is_(None) if name == LIVE else jobs.c.run.in_(found[runs])
     removed = connection.execute(jobs.delete().where(jobs.c.vault == vault, its_jobs)).rowcount
-    changed = {"epoch": vaults.c.epoch + 1, "claims": vaults.c.claims - len(found[claims])}
-    connection.execute(vaults.update().where(vaults.c.id == vault).values(changed))
-    return {table.name.removeprefix("wellkept_"): len(rows) for table, rows in found.items()} | {"jobs": removed}
+    return remove_rows(database, writer, found) | {"jobs": removed}
 
 
 def _revisions_of(connection: Connection, table: Table, vault: int, run: str) -> list[int]:
     """A run's name is its caller's own words, so it is in each row's body and in no column."""
     rows = connection.execute(with_words(table), {"vault_id": vault})
     return [row.revision for row in rows if from_json(row.body, cache_strings="keys").get("run") == run]
-
-
-def _remove(database: Database, writer: Writer, table: Table, revisions: list[int]) -> None:
-    vault, remaining = writer.vault.id, iter(revisions)
-    while some := list(islice(remaining, _ROWS_PER_STATEMENT)):
-        writer.connection.execute(sa.delete(table).where(table.c.vault_id == vault, table.c.revision.in_(some)))
-        writer.connection.execute(
-            database.dialect.blank((contents.c.vault_id == vault) & contents.c.revision.in_(some))
-        )

@@ -1,0 +1,47 @@
+"""The one way that rows leave a vault that lives on."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice
+from typing import TypeVar
+
+import sqlalchemy as sa
+from sqlalchemy import Table
+
+from wellkept.storage.database import Database
+from wellkept.storage.schema import claims, contents, episodes, segments, vaults
+from wellkept.storage.writer import Writer
+
+_Value = TypeVar("_Value")
+
+_VALUES_PER_STATEMENT = 5_000  # both databases limit the parameters of one
+
+
+def remove_rows(database: Database, writer: Writer, doomed: Mapping[Table, Collection[int]]) -> dict[str, int]:
+    """Remove the rows that have these revisions, with their words. Return how many each table lost."""
+    vault, indexed = writer.vault.id, [*doomed.get(episodes, ()), *doomed.get(claims, ())]
+    for table, revisions in doomed.items():
+        _remove(database, writer, table, revisions)
+    if indexed:  # a segment is an index of every row up to `through`, so it holds their words too
+        stale = sa.select(segments.c.revision).where(segments.c.vault_id == vault, segments.c.through >= min(indexed))
+        _remove(database, writer, segments, writer.connection.scalars(stale).all())
+    if any(doomed.values()):
+        fewer = {
+            "episodes": vaults.c.episodes - len(doomed.get(episodes, ())),
+            "claims": vaults.c.claims - len(doomed.get(claims, ())),
+        }
+        writer.connection.execute(vaults.update().where(vaults.c.id == vault).values(epoch=vaults.c.epoch + 1, **fewer))
+    return {table.name.removeprefix("wellkept_"): len(revisions) for table, revisions in doomed.items()}
+
+
+def in_batches(values: Iterable[_Value]) -> Iterator[list[_Value]]:
+    """Divide values into as many as one statement can take."""
+    remaining = iter(values)
+    while some := list(islice(remaining, _VALUES_PER_STATEMENT)):
+        yield some
+
+
+def _remove(database: Database, writer: Writer, table: Table, revisions: Iterable[int]) -> None:
+    vault, execute = writer.vault.id, writer.connection.execute
+    for some in in_batches(revisions):
+        execute(sa.delete(table).where(table.c.vault_id == vault, table.c.revision.in_(some)))
+        execute(database.dialect.blank((contents.c.vault_id == vault) & contents.c.revision.in_(some)))
