@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from wellkept.facts.timeline import Timeline
+from wellkept.facts.timeline import Timeline, oldest_first
 from wellkept.facts.versions import Moment, Version
 from wellkept.language.words import fold
 from wellkept.records import Entity, Relation
@@ -30,6 +30,17 @@ def targets(claim: Claim) -> list[str]:
     return named or ([claim.value] if claim.attribute in _LINKING and claim.value.count(" ") < _LONGEST_NAME else [])
 
 
+def is_link(claim: Claim) -> bool:
+    """Whether it says that two names are, or are not, one entity."""
+    return claim.action in (Action.MERGE, Action.SPLIT) or claim.attribute in _NAMING
+
+
+def named_by(claim: Claim) -> dict[str, str]:
+    """The key of each entity that a claim names, with its spelling."""
+    names = (claim.subject, claim.value if is_link(claim) else None, *claim.names, *targets(claim))
+    return {entity_key(name): name for name in names if name}
+
+
 class Graph:
     """Which claims name which entity, and which names are one entity."""
 
@@ -43,11 +54,9 @@ class Graph:
 
     def extend(self, claims: Iterable[Claim], timeline: Timeline) -> None:
         for claim in claims:
-            links = claim.action in (Action.MERGE, Action.SPLIT) or claim.attribute in _NAMING
-            if links and claim.subject and claim.value:
+            if is_link(claim) and claim.subject and claim.value:
                 self._links.append(claim)
-            names = (claim.subject, claim.value if links else None, *claim.names, *targets(claim))
-            for key, name in {entity_key(name): name for name in names if name}.items():
+            for key, name in named_by(claim).items():
                 self._mentions[key].append(claim)
                 self._spelling.setdefault(key, name)
         self._groups = self._regroup(timeline)
@@ -76,13 +85,16 @@ class Graph:
         """The main keys of the entities that a short text names."""
         found = [word.strip(".,:;!?\"'()").removesuffix("'s") for word in fold(text).split()]
         phrases = (" ".join(found[i : i + size]) for i in range(len(found)) for size in range(1, _LONGEST_NAME + 1))
-        return {self.keys(phrase)[0] for phrase in phrases if phrase in self._spelling}
+        return {self.keys(phrase)[0] for phrase in phrases if self._has(phrase)}
 
     def claims_naming(self, name: str) -> list[Claim]:
         return [claim for key in self.keys(name) for claim in self._mentions.get(key, ())]
 
+    def mentions(self, name: str) -> int:
+        return len(self.claims_naming(name))
+
     def versions(self, name: str, timeline: Timeline) -> list[Version]:
-        return list(dict.fromkeys(filter(None, (timeline.version_of(c.id) for c in self.claims_naming(name)))))
+        return oldest_first({it for claim in self.claims_naming(name) if (it := timeline.version_of(claim.id))})
 
     def entity(self, name: str, timeline: Timeline, moment: Moment) -> Entity:
         main, *aliases = (self._spelling[key] for key in self.keys(name))
@@ -101,6 +113,9 @@ class Graph:
             timeline=tuple(facts.values()),
         )
 
+    def _has(self, key: str) -> bool:
+        return key in self._spelling
+
     def _relations(self, version: Version, name: str, moment: Moment) -> Iterator[Relation]:
         claim = version.lead
         for target in targets(claim):
@@ -113,7 +128,7 @@ class Graph:
         """Join the names that a person merged, then those that a fact links, but never two that a person split."""
         decided: dict[frozenset[str], Claim] = {}
         stated: list[tuple[str, str, str | None]] = []
-        for claim in self._links:
+        for claim in sorted(self._links, key=lambda link: link.revision):
             version = timeline.version_of(claim.id)
             if claim.action in (Action.MERGE, Action.SPLIT):
                 decided[frozenset(_ends(claim))] = claim

@@ -2,23 +2,24 @@
 
 from collections import defaultdict
 
-from wellkept.facts.comparison import Relation, Standing
-from wellkept.facts.statements import Statement
+from wellkept.facts.comparers import Comparer
+from wellkept.facts.comparison import Relation
 from wellkept.facts.versions import Version
-from wellkept.storage.rows import Claim
 
 
 class Roster:
-    def __init__(self) -> None:
+    def __init__(self, comparer: Comparer) -> None:
+        self._comparer = comparer
         self.start_again()
 
     def start_again(self) -> None:
-        self._standing = Standing()
+        self._comparer.start_again()
         self.pinned: dict[Version, None] = {}
         self._by_key: dict[str | None, dict[Version, None]] = defaultdict(dict)
         self._tickets: dict[Version, int] = {}
-        self._holders: list[Version] = []
-        """The version to which each ticket was given."""
+        self._issued = 0
+        self.of_claim: dict[str, Version] = {}
+        """The version that each claim asserts or, failing that, ended."""
 
     def __contains__(self, version: Version) -> bool:
         return version in self._tickets
@@ -28,11 +29,13 @@ class Roster:
 
     def admit(self, version: Version) -> dict[Version, Relation]:
         """Add a version, and return how its words relate to those that were here before."""
-        ticket = self._tickets[version] = len(self._holders)
-        self._holders.append(version)
+        self._tickets[version], self._issued = self._issued, self._issued + 1
         self.label(version)
-        related = self._standing.meet(ticket, _statement(version.lead), version.lead.author)
-        return {self._holders[other]: relation for other, relation in related}
+        related: dict[Version, Relation] = {}
+        for claim_id, relation in self._comparer.meet(self._tickets[version], version.lead):
+            if (other := self.of_claim.get(claim_id)) and other is not version and other in self:
+                related.setdefault(other, relation)
+        return related
 
     def label(self, version: Version, *, key: str | None = None, pinned: bool = False) -> None:
         """Give a version a key if it has none, and a pin."""
@@ -45,8 +48,4 @@ class Roster:
     def remove(self, version: Version) -> None:
         if (ticket := self._tickets.pop(version, None)) is not None:
             self._by_key.get(version.key, {}).pop(version, None)
-            self._standing.discard(ticket)
-
-
-def _statement(claim: Claim) -> Statement:
-    return Statement(*(getattr(claim, name) for name in Statement.__match_args__))
+            self._comparer.discard(ticket)

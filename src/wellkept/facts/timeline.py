@@ -7,6 +7,7 @@ always give the same facts.
 from collections.abc import Iterable
 from datetime import datetime
 
+from wellkept.facts.comparers import Classifying, Comparer
 from wellkept.facts.comparison import Relation
 from wellkept.facts.roster import Roster
 from wellkept.facts.verdicts import Verdict, judge, same_wording
@@ -22,14 +23,17 @@ def said_order(claim: Claim) -> tuple[datetime, bool, str, int, int, int]:
     return claim.at, False, claim.session or "", claim.episode.revision, claim.span[0], claim.revision
 
 
+def oldest_first(versions: Iterable[Version]) -> list[Version]:
+    return sorted(versions, key=lambda version: said_order(version.claims[0]))
+
+
 class Timeline:
     """Every version of every fact that some claims amount to."""
 
-    def __init__(self, claims: Iterable[Claim] = ()) -> None:
+    def __init__(self, claims: Iterable[Claim] = (), comparer: Comparer | None = None) -> None:
         self._claims: list[Claim] = []
-        self._roster = Roster()
+        self._roster = Roster(comparer or Classifying())
         self.versions: list[Version] = []
-        self._of_claim: dict[str, Version] = {}
         self.extend(claims)
 
     @property
@@ -41,15 +45,20 @@ class Timeline:
         unread = sorted(claims, key=said_order)
         if unread and self._claims and said_order(unread[0]) < said_order(self._claims[-1]):
             unread = sorted(self._claims + unread, key=said_order)
-            self._claims, self.versions, self._of_claim = [], [], {}
+            self._claims, self.versions = [], []
             self._roster.start_again()
         for claim in unread:
             self._apply(claim)
             self._claims.append(claim)
 
+    def take_in(self, group: Iterable[Claim]) -> None:
+        """Add claims that bear on none that are here already, so that it does not matter which were said first."""
+        for claim in sorted(group, key=said_order):
+            self._apply(claim)
+
     def version_of(self, claim_id: str) -> Version | None:
         """The fact that a claim asserts or, failing that, ended."""
-        return self._of_claim.get(claim_id)
+        return self._roster.of_claim.get(claim_id)
 
     def _apply(self, claim: Claim) -> None:
         targets = self._targets(claim)
@@ -82,7 +91,7 @@ class Timeline:
         if claim.target is None:
             return []
         named = {claim.target, *claim.repeats}
-        found = dict.fromkeys(filter(None, map(self._of_claim.get, (claim.target, *claim.repeats))))
+        found = dict.fromkeys(filter(None, map(self._roster.of_claim.get, (claim.target, *claim.repeats))))
         # A late arrival may have turned one of them into the ending of another fact, which is not meant.
         meant = (version for version in found if any(asserting.id in named for asserting in version.claims))
         return sorted(meant, key=lambda version: said_order(version.claims[0]))
@@ -105,7 +114,7 @@ class Timeline:
             return
         elif not claim.deliberate and list(first_with) == [Verdict.ENDS]:
             self._roster.remove(new)
-            self._of_claim[claim.id] = first_with[Verdict.ENDS]
+            self._roster.of_claim[claim.id] = first_with[Verdict.ENDS]
         else:
             self._record(new)
 
@@ -126,7 +135,7 @@ class Timeline:
                 old.dispute(new, claim.at)
 
     def _restate(self, version: Version, claim: Claim) -> Version:
-        self._of_claim[claim.id] = version
+        self._roster.of_claim[claim.id] = version
         if claim.authority is Authority.AGENT and version.authority > Authority.AGENT:
             return version  # an agent that repeats what it was told is no evidence for it
         version.claims.append(claim)
@@ -201,7 +210,7 @@ class Timeline:
 
     def _record(self, version: Version) -> Version:
         self.versions.append(version)
-        self._of_claim[version.lead.id] = version
+        self._roster.of_claim[version.lead.id] = version
         return version
 
     def _retire(self, old: Version, status: Status, claim: Claim, successor: Version | None = None) -> None:

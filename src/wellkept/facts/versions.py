@@ -1,6 +1,7 @@
 """One version of a fact: the claims that assert it, how it ended, and what it was at a given moment."""
 
 import copy
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -161,14 +162,16 @@ class Version:
             successor = successor.ending.successor
         return successor
 
-    def sources(self, moment: Moment, first: Episode | None = None) -> tuple[Source, ...]:
+    def sources(
+        self, moment: Moment, first: Episode | None = None, only: Callable[[Episode], bool] | None = None
+    ) -> tuple[Source, ...]:
         """Where it was said, and the words that ended it without replacing it. Those in `first` lead."""
         claims = [claim for claim in self.claims if moment.has_heard(claim.at) or claim.action is Action.CORRECT]
         if (ending := self.ended(moment)) and not ending.successor:
             claims.append(ending.claim)
         if first and len(claims) > 1:
             claims.sort(key=lambda claim: claim.episode is not first)
-        return tuple(source(claim.episode, claim.span) for claim in claims if claim.episode)
+        return tuple(source(it.episode, it.span) for it in claims if it.episode and (not only or only(it.episode)))
 
     def fact(self, moment: Moment) -> Fact:
         lead, status, replacement = self.lead, self.status(moment), self.replacement() if self.ended(moment) else None

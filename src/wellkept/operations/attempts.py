@@ -14,7 +14,7 @@ from wellkept.facts.llm.prompts import places
 from wellkept.facts.llm.support import repeats
 from wellkept.models.llm import CallFailed, LLMExtractor
 from wellkept.operations.meter import LostJob, Meter
-from wellkept.recall.mirror import Mirrors
+from wellkept.recall.cache import Mirrors
 from wellkept.records import Problem
 from wellkept.storage.database import Database
 from wellkept.storage.jobs import Job, State, add_jobs, hold_back, narrow_job, release_job
@@ -58,9 +58,9 @@ class Attempt:
         if vault is None:
             raise LostJob
         with self.mirrors.current(vault.settings.name) as mirror:
-            if any(place.episode not in mirror.numbers for place in self.job.places):
-                raise LostJob
-            pieces = [Piece(mirror.episodes[mirror.numbers[id]], start, end) for id, start, end in self.job.places]
+            pieces = [Piece(found, start, end) for id, start, end in self.job.places if (found := mirror.episode(id))]
+        if len(pieces) < len(self.job.places):
+            raise LostJob
         return pieces, vault.settings
 
     def _extract(self, pieces: Sequence[Piece], settings: VaultSettings) -> None:

@@ -8,7 +8,8 @@ from wellkept.errors import IncompatibleStore, InvalidInput
 from wellkept.models.embedder import Embedder, StaticEmbedder, embed
 from wellkept.models.llm import LLMExtractor
 from wellkept.operations.worker import Worker
-from wellkept.recall.mirror import Mirror, Mirrors
+from wellkept.recall.cache import Mirrors
+from wellkept.recall.mirror import Mirror
 from wellkept.settings import default_path, read_settings
 from wellkept.storage.database import Database
 from wellkept.storage.rows import VaultSettings

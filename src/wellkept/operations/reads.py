@@ -2,7 +2,8 @@
 
 import difflib
 from datetime import UTC, datetime
-from typing import Annotated, ClassVar, Generic, Literal
+from functools import partial
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictInt, StrictStr
 
@@ -12,11 +13,13 @@ from wellkept.facts.graph import entity_key
 from wellkept.facts.versions import Version, source
 from wellkept.language.words import fold
 from wellkept.operations.backend import Backend
-from wellkept.operations.base import Result, Role, VaultOperation
-from wellkept.operations.fields import Also, Budget, Metadata, Name, Query, Time, end_of, instant, start_of
+from wellkept.operations.base import VaultOperation
+from wellkept.operations.fields import Budget, Metadata, Name, Query, Time, end_of, instant, start_of
+from wellkept.operations.scopes import SharedRead, first_found
 from wellkept.recall.answer import answer
+from wellkept.recall.filters import Filters
 from wellkept.recall.profile import profile
-from wellkept.recall.view import Filters, View
+from wellkept.recall.view import View
 from wellkept.records import Entity, Fact, Kind, Profile, Recall, Source
 from wellkept.storage.rows import Episode
 
@@ -32,17 +35,6 @@ Kinds = Annotated[
     Field(min_length=1),
     BeforeValidator(lambda kinds: [kinds] if isinstance(kinds, str) else kinds),
 ]
-
-
-class SharedRead(VaultOperation[Result], Generic[Result]):
-    """A read that also reaches some shared vaults."""
-
-    role: ClassVar[Role] = "read"
-
-    also: Also = ()
-
-    def reaches(self) -> list[tuple[str, Role]]:
-        return [(name, self.role) for name in (self.vault, *self.also)]
 
 
 class RecallQuery(SharedRead[Recall]):
@@ -65,17 +57,18 @@ class RecallQuery(SharedRead[Recall]):
     visible: Annotated[tuple[StrictStr, ...], Field(max_length=limits.BATCH_MESSAGES)] = ()
 
     def run(self, backend: Backend) -> Recall:
-        with backend.mirror(self.vault) as mirror:
-            zone = mirror.settings.zone
+        with self.mirrors(backend) as mirrors:
+            zone = mirrors[0].settings.zone
             since, until, as_of = start_of(self.since, zone), end_of(self.until, zone), end_of(self.as_of, zone)
             if since and until and until < since:
                 raise InvalidInput("until is earlier than since, so nothing could match.")
             filters = Filters(since, until, self.session, self.origin, self.where, self.kinds)
             known_at = end_of(self.known_at, zone)
-            view = View(mirror, as_of=as_of, known_at=known_at, filters=filters, visible=self.visible)
+            view = partial(View, as_of=as_of, known_at=known_at, filters=filters)
+            views = [view(mirrors[0], visible=self.visible), *map(view, mirrors[1:])]
             now = instant(self.now or as_of or datetime.now(UTC), zone)
             return answer(
-                view,
+                views,
                 self.query,
                 now=now,
                 budget=self.budget,
@@ -103,7 +96,7 @@ class ListFacts(VaultOperation[list[Fact]]):
             subjects = view.graph.keys(self.subject) if self.subject else None
             return [
                 version.fact(view.moment)
-                for version in view.timeline.versions
+                for version in (view.graph.versions(self.subject, view.timeline) if self.subject else view.versions())
                 if (view.moment.has_heard(version.told_at) if self.include_past else version.stands(view.moment))
                 and self.kind in (None, version.lead.kind)
                 and (subjects is None or entity_key(version.lead.subject or "") in subjects)
@@ -120,7 +113,7 @@ class ListChanges(VaultOperation[list[Fact]]):
     def run(self, backend: Backend) -> list[Fact]:
         with backend.mirror(self.vault) as mirror:
             view, since = View(mirror), instant(self.since, mirror.settings.zone)
-            changed_at = {version: version.last_changed(view.moment) for version in view.timeline.versions}
+            changed_at = {version: version.last_changed(view.moment) for version in view.versions()}
             changed = sorted((v for v, at in changed_at.items() if at >= since), key=changed_at.__getitem__)
             return [version.fact(view.moment) for version in changed]
 
@@ -131,9 +124,9 @@ class History(SharedRead[list[Fact]]):
     fact_id: Name
 
     def run(self, backend: Backend) -> list[Fact]:
-        with backend.mirror(self.vault) as mirror:
-            view = View(mirror)
-            return [version.fact(view.moment) for version in view.find_fact(self.fact_id).history]
+        with self.mirrors(backend) as mirrors:
+            view, found = first_found(map(View, mirrors), lambda view: view.find_fact(self.fact_id))
+            return [version.fact(view.moment) for version in found.history]
 
 
 class Why(SharedRead[list[Source]]):
@@ -142,9 +135,8 @@ class Why(SharedRead[list[Source]]):
     id: Name
 
     def run(self, backend: Backend) -> list[Source]:
-        with backend.mirror(self.vault) as mirror:
-            view = View(mirror)
-            found = view.find(self.id)
+        with self.mirrors(backend) as mirrors:
+            view, found = first_found(map(View, mirrors), lambda view: view.find(self.id))
             if isinstance(found, Episode):
                 return [source(found, (0, len(found.text)))]
             chain: list[Version] = found.history[: found.number][::-1]
@@ -169,8 +161,10 @@ class ReadEntity(SharedRead[Entity]):
     as_of: Time | None = None
 
     def run(self, backend: Backend) -> Entity:
-        with backend.mirror(self.vault) as mirror:
-            return known_entity(View(mirror, as_of=end_of(self.as_of, mirror.settings.zone)), self.name)
+        with self.mirrors(backend) as mirrors:
+            views = [View(mirror, as_of=end_of(self.as_of, mirrors[0].settings.zone)) for mirror in mirrors]
+            knowing = [view for view in views if view.graph.knows(self.name)]
+            return _as_one([known_entity(view, self.name) for view in knowing or views[:1]])
 
 
 def known_entity(view: View, name: str) -> Entity:
@@ -181,6 +175,20 @@ def known_entity(view: View, name: str) -> Entity:
         hint = f" Near names: {', '.join(map(repr, near))}." if near else ""
         raise NotFound(f"This vault knows no entity called {name!r}.{hint}")
     return graph.entity(name, view.timeline, view.moment)
+
+
+def _as_one(entities: list[Entity]) -> Entity:
+    """One entity as several vaults know it, under the name that the first gives it."""
+    name = entities[0].name
+    names = {entity_key(it): it for entity in entities for it in (entity.name, *entity.aliases)}
+    return Entity(
+        name=name,
+        aliases=tuple(alias for key, alias in names.items() if key != entity_key(name)),
+        facts=tuple(fact for entity in entities for fact in entity.facts),
+        relations=tuple(relation for entity in entities for relation in entity.relations),
+        neighbours=tuple(dict.fromkeys(other for entity in entities for other in entity.neighbours)),
+        timeline=tuple(sorted((it for entity in entities for it in entity.timeline), key=lambda it: it.valid_from)),
+    )
 
 
 def fact_of(backend: Backend, vault: str, claim_id: str) -> Fact:

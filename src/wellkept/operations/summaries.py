@@ -35,7 +35,7 @@ class Session:
 
     @classmethod
     def of(cls, episodes: list[Episode], mirror: Mirror) -> "Session":
-        claims = {episode.id: list(mirror.claims_in.get(episode.id, ())) for episode in episodes}
+        claims = {episode.id: list(mirror.claims_in(episode)) for episode in episodes}
         timeline = mirror.timeline()
         retracted = {id: [claim.span for claim in its if _is_retracted(claim, timeline)] for id, its in claims.items()}
         return cls(sorted(episodes, key=lambda episode: episode.at), claims, retracted)
@@ -86,7 +86,7 @@ class ReadSummary(VaultOperation[Summary]):
 
 def episodes_of(mirror: Mirror, session: str | None) -> list[Episode]:
     """The episodes of one session, or of all."""
-    episodes = [episode for episode in mirror.episodes if session in (None, episode.session)]
+    episodes = list(mirror.episodes) if session is None else mirror.in_session(session)
     if session is not None and not episodes:
         raise _no_session(session)
     return episodes

@@ -11,7 +11,7 @@ from wellkept.errors import Error, Unavailable
 from wellkept.models.llm import LLMExtractor
 from wellkept.operations import meter
 from wellkept.operations.attempts import Attempt
-from wellkept.recall.mirror import Mirrors
+from wellkept.recall.cache import Mirrors
 from wellkept.storage.database import Database
 from wellkept.storage.jobs import next_due, take_job
 

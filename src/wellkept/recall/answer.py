@@ -1,36 +1,57 @@
 """One recall, from query to prompt."""
 
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import islice, takewhile
 
 from wellkept.recall.findings import Finding, distinct, findings, item
 from wellkept.recall.pack import pack
 from wellkept.recall.profile import about_owner
-from wellkept.recall.question import understand
-from wellkept.recall.ranker import search
+from wellkept.recall.question import Question, understand
+from wellkept.recall.ranker import Hit, search_together
 from wellkept.recall.relations import with_related
 from wellkept.recall.view import View
 from wellkept.records import Recall
 from wellkept.storage.rows import new_id
 
 _PROFILE_FACTS = 30
+_SPARE_HITS = 8  # several hits can be one fact
 
 
 def answer(
-    view: View, query: str, *, now: datetime, budget: int | None, limit: int, min_score: float, profile: bool = False
+    views: Sequence[View],
+    query: str,
+    *,
+    now: datetime,
+    budget: int | None,
+    limit: int,
+    min_score: float,
+    profile: bool = False,
 ) -> Recall:
-    """Return what the vault knows about `query`, best first, within `budget` tokens."""
-    if not view.mirror.episodes:
-        return Recall(new_id(), "", ())
-    question = understand(query, now)
+    """Return what the caller's own vault and any shared ones know about `query`, best first, within `budget` tokens."""
+    question, own = understand(query, now), views[0]
     asked = frozenset(question.stems)
-    hits = search(view.mirror.index(), question, view.allowed(), wanted=2 * limit)  # several hits can be one fact
-    hits = takewhile(lambda hit: hit.score >= min_score, hits)
-    ranked = list(islice(distinct(with_related(view, query, asked, findings(view, question, hits))), limit))
+    hits = search_together([(view.mirror.index(), view.allowed()) for view in views], question, wanted=2 * limit)
+    found = _findings(views, question, takewhile(lambda hit: hit[1].score >= min_score, hits), limit + _SPARE_HITS)
+    ranked = list(islice(distinct(with_related(query, asked, found)), limit))
 
-    pinned = [Finding.of_fact(v, 0.0) for v in view.timeline.pinned if v.stands(view.moment) and view.shows_fact(v)]
-    about = filter(view.shows_fact, about_owner(view) if profile else ())
-    background = [Finding.of_fact(version, 0.0) for version in islice(about, _PROFILE_FACTS)]
+    pinned = [finding for view in views for finding in _pinned(view)]
+    about = filter(own.shows_fact, about_owner(own) if profile else ())
+    background = [Finding.of_fact(own, version, 0.0) for version in islice(about, _PROFILE_FACTS)]
     listed = islice(distinct(ranked if min_score else [*ranked, *pinned, *background]), limit)
-    text = pack(view, asked, pinned, ranked, budget, background)
-    return Recall(new_id(), text, tuple(item(view, found) for found in listed))
+    return Recall(new_id(), pack(own, asked, pinned, ranked, budget, background), tuple(map(item, listed)))
+
+
+def _findings(
+    views: Sequence[View], question: Question, hits: Iterator[tuple[int, Hit]], at_once: int
+) -> Iterator[Finding]:
+    while some := list(islice(hits, at_once)):
+        for place, view in enumerate(views):
+            view.mirror.prepare([hit.number for its_place, hit in some if its_place == place])
+        for place, hit in some:
+            yield from findings(views[place], question, hit)
+
+
+def _pinned(view: View) -> list[Finding]:
+    standing = (version for version in view.mirror.pinned(view.timeline) if version.stands(view.moment))
+    return [Finding.of_fact(view, version, 0.0) for version in standing if view.shows_fact(version)]

@@ -1,6 +1,6 @@
 """Arrays that grow at the end without being copied each time, and the names of their types."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -58,13 +58,24 @@ class Table:
     def nbytes(self) -> int:
         return sum(column.nbytes for column in self._columns.values())
 
-    def extend(self, rows: Sequence[Sequence[float]]) -> None:
-        for column, values in zip(self._columns.values(), zip(*rows, strict=True), strict=True):
-            column.extend(values)
-        self._length += len(rows)
+    @property
+    def rows(self) -> Rows:
+        return {name: column.rows for name, column in self._columns.items()}
 
-    def take(self, numbers: Numbers) -> Rows:
-        return {name: column.rows[numbers] for name, column in self._columns.items()}
+    def extend(self, rows: Mapping[str, ArrayLike]) -> None:
+        for name, column in self._columns.items():
+            column.extend(rows[name])
+        self._length = len(column)
+
+
+def take(rows: Rows, numbers: Numbers) -> Rows:
+    return {name: column[numbers] for name, column in rows.items()}
+
+
+def runs_from(starts: Numbers, lengths: Numbers) -> Numbers:
+    """Return the numbers from each start on, as many as its length says, all in one array."""
+    numbers: Numbers = np.arange(lengths.sum()) + (starts - (lengths.cumsum() - lengths)).repeat(lengths)
+    return numbers
 
 
 def group_max(groups: Numbers, values: Floats, size: int) -> Floats:
@@ -72,3 +83,12 @@ def group_max(groups: Numbers, values: Floats, size: int) -> Floats:
     greatest = np.zeros(size, values.dtype)
     np.maximum.at(greatest, groups, values)
     return greatest
+
+
+def table_max(rows: Numbers, columns: Numbers, values: Floats, shape: tuple[int, int]) -> Floats:
+    """Return a table of the greatest value in each cell, and never less than 0."""
+    return group_max(rows * shape[1] + columns, values, shape[0] * shape[1]).reshape(shape)
+
+
+def table_count(rows: Numbers, columns: Numbers, shape: tuple[int, int]) -> Numbers:
+    return np.bincount(rows * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape)

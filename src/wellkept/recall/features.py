@@ -9,8 +9,9 @@ from wellkept.language.dates import Period
 from wellkept.models.embedder import unit
 from wellkept.recall.columns import Floats, Numbers, Rows, group_max
 from wellkept.recall.index import Index
-from wellkept.recall.matching import Match, weigh
+from wellkept.recall.matching import Match
 from wellkept.recall.question import Question
+from wellkept.recall.space import Space
 
 Features: TypeAlias = dict[str, NDArray[Any]]
 
@@ -18,15 +19,15 @@ _LEADERS = 10
 _DATES_READ = 24
 
 
-def match_features(index: Index, match: Match, numbers: Numbers, rows: Rows, parts: Numbers) -> Features:
+def match_features(space: Space, match: Match, numbers: Numbers, rows: Rows, parts: Numbers) -> Features:
     """Features that say how well a candidate matches, whose scale differs from one query to the next."""
     return {
         "words": match.words[numbers],
-        "exact_words": _exact_words(index, match, numbers, rows),
+        "exact_words": _exact_words(space, match, numbers, rows),
         "meaning": match.meaning[numbers],
-        "like_the_leaders": _like_the_leaders(index, parts),
-        **_neighbour_features(match, numbers, rows),
-        **_session_features(index, match, rows["session"]),
+        "like_the_leaders": _like_the_leaders(space, parts),
+        **_neighbour_features(space, match, numbers, rows),
+        **_session_features(space, match, rows["session"]),
     }
 
 
@@ -59,8 +60,10 @@ def time_features(index: Index, question: Question, timely: Floats, rows: Rows, 
     for period in question.periods:
         said_then |= (period.start.timestamp() <= rows["at"]) & (rows["at"] < period.end.timestamp())
     if question.periods:
-        for candidate in rows["has_time"].nonzero()[0][:_DATES_READ]:
-            told = index.periods_in(int(parts[candidate]), question.periods[0].start.tzinfo)
+        dated = rows["has_time"].nonzero()[0][:_DATES_READ]
+        for candidate, told in zip(
+            dated, index.periods_in(parts[dated], question.periods[0].start.tzinfo), strict=True
+        ):
             tells_of_then[candidate] = any(_pins_down(period, asked) for period in told for asked in question.periods)
     return {"said_then": said_then, "said_near_then": timely, "tells_of_then": tells_of_then}
 
@@ -71,15 +74,15 @@ def _pins_down(told: Period, asked: Period) -> bool:
     return overlaps and (told.end - told.start).days <= max(8, 4 * (asked.end - asked.start).days)
 
 
-def _exact_words(index: Index, match: Match, numbers: Numbers, rows: Rows) -> Floats:
-    counts = np.bincount(match.cells[match.found.strength == 1], minlength=match.by_word.size)
-    usual = index.session_lengths.rows.sum() / len(index)
+def _exact_words(space: Space, match: Match, numbers: Numbers, rows: Rows) -> Floats:
+    counts = np.bincount(match.cells[space.found.strength == 1], minlength=match.by_word.size)
+    usual = space.census.usual_length
     return _bm25(match.weights, counts.reshape(match.by_word.shape).take(numbers, axis=1), rows["length"], usual)
 
 
-def _like_the_leaders(index: Index, parts: Numbers) -> Floats:
+def _like_the_leaders(space: Space, parts: Numbers) -> Floats:
     """The first pass's best share a subject, which finds entries that use none of the query's words."""
-    vectors = index.vectors.rows[parts]
+    vectors = space.vectors[parts]
     if len(parts) < 3 * _LEADERS:  # too few for the leaders to be a selection
         return np.zeros(len(parts), np.float32)
     leaders_less_all = (np.arange(len(parts)) < _LEADERS) / _LEADERS - 1 / len(parts)
@@ -87,13 +90,13 @@ def _like_the_leaders(index: Index, parts: Numbers) -> Floats:
     return likeness
 
 
-def _neighbour_features(match: Match, numbers: Numbers, rows: Rows) -> Features:
+def _neighbour_features(space: Space, match: Match, numbers: Numbers, rows: Rows) -> Features:
     """An answer rarely repeats the question, so the words that it lacks are looked for in the turns around it."""
     own = match.by_word.take(numbers, axis=1)
     nearby = own
     for neighbour, share in (("before", 0.8), ("second_before", 0.7), ("after", 0.5), ("second_after", 0.5)):
         nearby = np.maximum(nearby, share * match.by_word.take(rows[neighbour], axis=1))
-    asked = group_max(match.cells, match.found.strength * match.found.asked, match.by_word.size)
+    asked = group_max(match.cells, space.found.strength * space.found.asked, match.by_word.size)
     just_asked = asked.reshape(match.by_word.shape).take(rows["before"], axis=1)
     return {
         "words_nearby": match.weights @ nearby,
@@ -104,16 +107,12 @@ def _neighbour_features(match: Match, numbers: Numbers, rows: Rows) -> Features:
     }
 
 
-def _session_features(index: Index, match: Match, sessions: Numbers) -> Features:
-    rows, lengths, found = index.entries, index.session_lengths.rows, match.found
-    exact = found.strength == 1
-    cells = found.word[exact] * len(lengths) + rows["session"][index.entry_of_part.rows[found.part[exact]]]
-    counts = np.bincount(cells, minlength=len(match.weights) * len(lengths)).reshape(-1, len(lengths))
-    weights = weigh(match.importance, (counts > 0).sum(axis=1), len(lengths))
+def _session_features(space: Space, match: Match, sessions: Numbers) -> Features:
+    rows, lengths, usual = space.entries, space.session_lengths, space.census.usual_session_length
     # An assistant's long replies touch on everything, so a session's subject is taken from the other side.
     meaning = group_max(rows["session"], match.meaning[:-1] * ~rows["assistant"], len(lengths))
     return {
-        "session_words": _bm25(weights, counts.take(sessions, axis=1), lengths[sessions], lengths.sum() / len(lengths)),
+        "session_words": _bm25(match.session_weights, space.in_sessions[:, sessions], lengths[sessions], usual),
         "session_meaning": meaning[sessions],
     }
 

@@ -17,36 +17,40 @@ from wellkept.storage.rows import Claim, Episode
 class Finding:
     """A span of an episode that matched, and the fact that it is evidence of, if that is what matched."""
 
+    view: View
     episode: Episode
     span: Span
     score: float
     version: Version | None = None
 
     @classmethod
-    def of_fact(cls, version: Version, score: float) -> "Finding":
+    def of_fact(cls, view: View, version: Version, score: float) -> "Finding":
         assert version.lead.episode, "every claim that asserts something has an episode"
-        return cls(version.lead.episode, version.lead.span, score, version)
+        return cls(view, version.lead.episode, version.lead.span, score, version)
 
     @property
     def identity(self) -> object:
-        return self.version or self.episode.id
+        return self.version or (self.view, self.episode.id)
 
 
-def findings(view: View, question: Question, hits: Iterable[Hit]) -> Iterator[Finding]:
-    """Yield what each hit amounts to: the facts that say all that matched, or else the passage itself."""
-    asked = frozenset(question.stems)
-    for hit in hits:
-        episode = view.mirror.episodes[hit.number]
-        versions = _matching_facts(view, asked, episode, hit.span)
-        if not versions and view.filters.passages:
-            yield Finding(episode, hit.span, hit.score)
-        for version in versions:
-            matched = Finding(episode, hit.span, hit.score, version)
-            if not view.may_quote(view.wording(version)):  # only the words that ended it pass the filters
-                yield Finding(episode, hit.span, hit.score)
-                continue
-            for shown in _in_its_place(view, question, version):
-                yield matched if shown is version else Finding.of_fact(shown, hit.score)
+def findings(view: View, question: Question, hit: Hit) -> Iterator[Finding]:
+    """Yield what a hit amounts to: the facts that say all that matched, or else the passage itself."""
+    if not view.searches(episode := view.mirror.episode_at(hit.number)):
+        return
+    passage, versions = Finding(view, episode, hit.span, hit.score), _matching_facts(view, question, episode, hit.span)
+    if not versions and view.filters.passages:
+        yield passage
+    for version in versions:
+        if not view.may_quote(view.wording(version)):  # only the words that ended it pass the filters
+            yield passage
+            continue
+        for shown in _in_its_place(view, question, version):
+            is_hit = shown is version
+            yield (
+                Finding(view, episode, hit.span, hit.score, shown)
+                if is_hit
+                else Finding.of_fact(view, shown, hit.score)
+            )
 
 
 def _in_its_place(view: View, question: Question, version: Version) -> list[Version]:
@@ -71,8 +75,9 @@ def distinct(found: Iterable[Finding]) -> Iterator[Finding]:
             yield finding
 
 
-def item(view: View, finding: Finding) -> Item:
-    episode, version, vault = finding.episode, finding.version, view.mirror.settings.name
+def item(finding: Finding) -> Item:
+    view, episode, version = finding.view, finding.episode, finding.version
+    vault = view.mirror.settings.name
     if version is None:
         status, said = _passage_status(view, finding), source(episode, finding.span)
         return Item(episode.id, "episode", episode.text, finding.score, status, said.at, vault, _own(episode), (said,))
@@ -80,7 +85,7 @@ def item(view: View, finding: Finding) -> Item:
     return Item(version.id, "fact", lead.text, finding.score, status, version.told_at, vault, _own(lead), cited)
 
 
-def _matching_facts(view: View, asked: frozenset[str], episode: Episode, span: Span) -> list[Version]:
+def _matching_facts(view: View, question: Question, episode: Episode, span: Span) -> list[Version]:
     """The facts that can speak for a passage: those that hold all of it that matches the question."""
     pairs = view.facts_in(episode, span)
     if not pairs:
@@ -88,7 +93,7 @@ def _matching_facts(view: View, asked: frozenset[str], episode: Episode, span: S
     stems = view.mirror.stems
     is_everything = len(pairs) == 1 and is_whole(pairs[0][0])
     if not is_everything:
-        matched = asked & stems(episode.text[span[0] : span[1]])
+        matched = stems(episode.text[span[0] : span[1]]).intersection(question.stems)
         matching = [pair for pair in pairs if not matched.isdisjoint(stems(pair[0].text))]
         matching.sort(key=lambda pair: -len(matched & stems(pair[0].text)))
         if not view.filters.passages:

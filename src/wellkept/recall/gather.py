@@ -1,15 +1,19 @@
 """The first pass: a few hundred candidates, with their raw features."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from wellkept.recall.columns import Floats, Mask, Numbers, Rows, group_max
+from wellkept.recall.columns import Floats, Mask, Numbers, Rows, group_max, take
 from wellkept.recall.features import match_features, prior_features, time_features
 from wellkept.recall.index import Index
 from wellkept.recall.matching import Match, match
 from wellkept.recall.question import Question
 from wellkept.recall.relevance import relevance
+from wellkept.recall.sought import seek
+from wellkept.recall.space import Space
 
 CANDIDATES = 200
 
@@ -36,33 +40,46 @@ def gather(index: Index, question: Question, allowed: Mask | None, count: int = 
     """Return the likeliest of the `allowed` entries, or None if there is nothing to search or to search for."""
     if not len(index) or not (question.stems or question.periods) or (allowed is not None and not allowed.any()):
         return None
-    matched = match(index, question, allowed)
-    scores = _first_pass(index, question, matched)
-    numbers = _best(scores, allowed, count)
-    rows = index.entries.take(numbers)
+    sought = seek(question, index.embedder, index.vocabulary, index.speakers_called)
+    if not len(space := index.space(sought, allowed)):
+        return None
+    matched = match(index, space, sought)
+    scores = _first_pass(space, question, matched)
+    places = _best(scores, space.allowed, count)
+    rows = take(space.entries, places)
     parts = _best_parts(matched.by_part, rows)
-    matches = match_features(index, matched, numbers, rows, parts)
+    numbers = places if space.numbers is None else space.numbers[places]
+    parts_in_index = index.entries["first_part"][numbers] + parts - rows["first_part"]
+    matches = match_features(space, matched, places, rows, parts)
     features = {
         **matches,
-        **prior_features(question, matched, numbers, rows),
-        **time_features(index, question, matched.timely[numbers], rows, parts),
+        **prior_features(question, matched, places, rows),
+        **time_features(index, question, matched.timely[places], rows, parts_in_index),
     }
     return Candidates(
         numbers=numbers,
-        parts=parts,
+        parts=parts_in_index,
         names=tuple(features),
         features=np.array(list(features.values()), np.float32),
         match_rows=len(matches),
-        first_pass=scores[numbers],
-        literal=matched.literal[numbers],
-        relevance=relevance(question, matched, features, numbers, rows),
+        first_pass=scores[places],
+        literal=matched.literal[places],
+        relevance=relevance(question, matched, features, places, rows),
     )
 
 
-def _first_pass(index: Index, question: Question, matched: Match) -> Floats:
-    rows, own = index.entries, matched.words + matched.meaning
+def pooled(several: Sequence[Candidates]) -> Candidates:
+    if len(several) == 1:
+        return several[0]
+    arrays = ("numbers", "parts", "features", "first_pass", "literal", "relevance")
+    joined: dict[str, Any] = {name: np.hstack([getattr(it, name) for it in several]) for name in arrays}
+    return replace(several[0], **joined)
+
+
+def _first_pass(space: Space, question: Question, matched: Match) -> Floats:
+    rows, own = space.entries, matched.words + matched.meaning
     nearby = np.maximum(np.maximum(own[:-1], own[rows["before"]]), own[rows["second_before"]])
-    session = group_max(rows["session"], own[:-1], len(index.session_lengths))[rows["session"]]
+    session = group_max(rows["session"], own[:-1], len(space.session_lengths))[rows["session"]]
     scores: Floats = own[:-1] + 0.3 * (nearby + session) + 0.25 * matched.named + 0.4 * matched.timely + matched.literal
     if not question.wants_reply:
         scores -= np.float32(0.4) * rows["assistant"]

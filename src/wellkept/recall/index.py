@@ -1,51 +1,32 @@
 """One vault's episodes, held in memory in the form that searching needs."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, tzinfo
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from wellkept.language.dates import Period, find_periods
-from wellkept.language.sentences import Span, sentences
+from wellkept.language.sentences import Span
 from wellkept.language.words import STOP_WORDS, words
-from wellkept.models.embedder import Embedder, Vectors
-from wellkept.recall.columns import Column, Numbers, Table
-from wellkept.recall.traits import Traits, traits
+from wellkept.models.embedder import Embedder, Vectors, unit
+from wellkept.recall import batch
+from wellkept.recall.batch import Batch, Batcher, Entry
+from wellkept.recall.columns import Column, Floats, Mask, Numbers, Table, table_count, table_max
+from wellkept.recall.sought import Sought
+from wellkept.recall.space import NEIGHBOURS, NONE, Census, Space
 from wellkept.recall.vocabulary import Vocabulary
 
-NONE = -1
-"""In place of a neighbour or a speaker. Scores by entry end with a spare zero, which is what this then reads."""
+__all__ = ["Entry", "Index"]
 
+_PLACE = {**dict.fromkeys(("before", "second_before", "session", "speaker"), np.intp), "position": np.float32}
 _FIELDS = {
-    **dict.fromkeys(("before", "after", "second_before", "second_after"), np.intp),
-    **dict.fromkeys(("session", "speaker", "first_part", "parts"), np.intp),
-    "at": np.float64,
-    **dict.fromkeys(("alone", "assistant"), np.bool_),
-    **dict.fromkeys(("position", "length", "novelty", "echo", *Traits._fields), np.float32),
+    **batch.FIELDS,
+    **_PLACE,
+    **dict.fromkeys((*NEIGHBOURS, "first_part"), np.intp),
+    "alone": np.bool_,
+    "echo": np.float32,
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """One episode, with a unit vector for each of its parts. Without a session it stands alone."""
-
-    text: str
-    at: float
-    session: Hashable | None
-    speaker: str | None
-    role: str
-    spans: Sequence[Span]
-    vectors: Vectors
-
-
-class _Run(NamedTuple):
-    """Words of one part that are all inside a question, or all outside one."""
-
-    part: int
-    words: list[str]
-    asked: bool
 
 
 @dataclass(slots=True)
@@ -54,7 +35,6 @@ class _Session:
     size: int = 0
     last: int = NONE
     second_last: int = NONE
-    terms: set[int] = field(default_factory=set)
 
 
 class Index:
@@ -64,15 +44,17 @@ class Index:
         self.embedder = embedder
         self.vocabulary = Vocabulary(embedder)
         self.entries = Table(_FIELDS)
-        self.vectors = Column(np.float32)
         self.entry_of_part = Column(np.intp)
-        self.spans: list[Span] = []
         self.session_lengths = Column(np.float32)
         self.speakers_called: dict[str, list[int]] = {}
         """The speakers who have each word in their name."""
+        self._vectors = Column(np.float32)
+        self._spans = Column(np.int32)
+        self._length = 0.0
         self._speakers: dict[str, int] = {}
         self._sessions: dict[Hashable, _Session] = {}
         self._session_count = 0
+        self._batcher = Batcher()
         self._texts: list[str] = []
         self._periods: dict[tuple[int, tzinfo | None], list[Period]] = {}
 
@@ -81,84 +63,108 @@ class Index:
 
     @property
     def nbytes(self) -> int:
-        """Roughly the memory held. A part's text, span and share of its session's terms come to about 800 bytes."""
-        return self.vocabulary.nbytes + self.entries.nbytes + self.vectors.nbytes + 800 * len(self.spans)
+        """Roughly the memory held. A text and its share of its session's topics come to about 800 bytes."""
+        arrays = self.vocabulary, self.entries, self.entry_of_part, self._vectors, self._spans
+        return sum(array.nbytes for array in arrays) + 800 * len(self._texts) + 250 * len(self._sessions)
 
     def neighbours(self, number: int) -> tuple[int | None, int | None]:
         """Return the entries just before and just after this one in its session."""
         before, after = int(self.entries["before"][number]), int(self.entries["after"][number])
         return None if before == NONE else before, None if after == NONE else after
 
-    def periods_in(self, part: int, zone: tzinfo | None) -> list[Period]:
-        """Return the periods that a part names. Few queries need them, so they are found on first use."""
-        if (part, zone) not in self._periods:
-            number = self.entry_of_part.rows[part]
-            try:
-                said = datetime.fromtimestamp(self.entries["at"][number], zone)
-            except (ValueError, OverflowError, OSError):  # at the very edge of the calendar
-                return []
-            self._periods[part, zone] = find_periods(self._texts[number][slice(*self.spans[part])], said)
-        return self._periods[part, zone]
+    def span(self, part: int) -> Span:
+        start, end = self._spans.rows[part].tolist()
+        return start, end
+
+    def periods_in(self, parts: Numbers, zone: tzinfo | None) -> list[list[Period]]:
+        """Return the periods that each part names. Few queries need them, so they are found on first use."""
+        if len(unread := np.array([part for part in parts.tolist() if (part, zone) not in self._periods], np.intp)):
+            numbers = self.entry_of_part.rows[unread]
+            said = unread.tolist(), self._texts_of(numbers), self.entries["at"][numbers].tolist()
+            for part, text, at in zip(*said, strict=True):
+                self._periods[part, zone] = _periods(text[slice(*self.span(part))], at, zone)
+        return [self._periods[part, zone] for part in parts.tolist()]
+
+    def space(self, sought: Sought, allowed: Mask | None) -> Space:
+        """Return what to match a question against. Here that is every entry."""
+        entry_of, lengths = self.entry_of_part.rows, self.session_lengths.rows
+        found = self.vocabulary.occurrences(sought.matches)
+        if allowed is not None:
+            found = found.where(allowed[entry_of[found.part]])
+        in_parts = table_max(found.word, found.part, found.strength, (len(sought.stems), len(entry_of)))
+        exact = found.strength == 1
+        sessions = self.entries["session"][entry_of[found.part[exact]]]
+        in_sessions = table_count(found.word[exact], sessions, (len(sought.stems), len(lengths)))
+        census = self._census(in_parts.sum(axis=1), (in_sessions > 0).sum(axis=1))
+        vectors = self._vectors.rows
+        return Space(None, self.entries.rows, allowed, entry_of, vectors, found, in_parts, in_sessions, lengths, census)
 
     def add(self, entries: Iterable[Entry]) -> None:
-        """Append entries. Nothing changes if the embedder fails."""
-        read = [(entry, _runs(entry)) for entry in entries]
-        if not read:
-            return
-        self.vocabulary.learn([word for _, runs in read for run in runs for word in run.words])
-        first = len(self)
-        self.entries.extend([self._enter(entry, runs) for entry, runs in read])
-        self.vectors.extend(np.concatenate([entry.vectors for entry, _ in read]))
-        numbers = np.arange(first, len(self))
-        self.entry_of_part.extend(numbers.repeat(self.entries["parts"][first:]))
+        """Append entries. If the embedder fails, none is added, and they can be given again."""
+        if entries := list(entries):
+            self.extend(self._batcher.batch(entries))
+            self._texts += [entry.text for entry in entries]
+
+    def extend(self, batch: Batch) -> None:
+        self.vocabulary.learn(batch.words)
+        first, first_part, parts = len(self), len(self.entry_of_part), batch.fields["parts"]
+        numbers = np.arange(first, first + len(parts))
+        places = map(self._place, numbers.tolist(), batch.sessions, batch.speakers)
+        self.entries.extend(
+            {
+                **batch.fields,
+                **dict(zip(_PLACE, zip(*places, strict=True), strict=True)),
+                **dict.fromkeys(("after", "second_after", "echo"), np.full(len(numbers), NONE)),
+                "first_part": first_part + parts.cumsum() - parts,
+                "alone": [session is None for session in batch.sessions],
+            }
+        )
+        self.entry_of_part.extend(numbers.repeat(parts))
+        self._spans.extend(batch.spans)
+        self._keep(batch, first_part)
         self._link(numbers)
         self.session_lengths.extend(np.zeros(self._session_count - len(self.session_lengths)))
-        np.add.at(self.session_lengths.rows, self.entries["session"][first:], self.entries["length"][first:])
+        np.add.at(self.session_lengths.rows, self.entries["session"][first:], batch.fields["length"])
+        self._length += float(batch.fields["length"].sum())
 
-    def _enter(self, entry: Entry, runs: list[_Run]) -> tuple[Any, ...]:
-        """Post an entry's words, and return its row of `_FIELDS`."""
-        number, first_part = len(self._texts), len(self.spans)
-        self._texts.append(entry.text)
-        self.spans += entry.spans
-        said, terms = [], []
-        for run in runs:
-            said += run.words
-            terms += self.vocabulary.post(run.words, first_part + run.part, run.asked)
-        session = self._session(entry.session)
-        known = len(session.terms)
-        session.terms.update(terms)
-        novelty = (len(session.terms) - known) / (len(terms) + 3)
-        row = (
-            *(session.last, NONE, session.second_last, NONE),
-            *(session.number, self._speaker(entry), first_part, len(entry.spans)),
-            *(entry.at, entry.session is None, entry.role == "assistant"),
-            *(session.size, len(terms), novelty, 0, *traits(entry.text, said)),
-        )
-        session.size, session.last, session.second_last = session.size + 1, number, session.last
-        return row
+    def _keep(self, batch: Batch, first_part: int) -> None:
+        self.vocabulary.post(self.vocabulary.terms(batch.words)[batch.posted], batch.postings + 2 * first_part)
+        self._vectors.extend(unit(batch.vectors.astype(np.float32)))
 
-    def _link(self, numbers: Numbers) -> None:
-        """Link new entries to the ones they follow, and note how closely each echoes the one before."""
-        rows, vectors = self.entries, self.vectors.rows
-        for backward, forward in (("before", "after"), ("second_before", "second_after")):
-            linked = numbers[rows[backward][numbers] != NONE]
-            rows[forward][rows[backward][linked]] = linked
-        followers = numbers[rows["before"][numbers] != NONE]
-        own, previous = rows["first_part"][followers], rows["first_part"][rows["before"][followers]]
-        rows["echo"][followers] = self.vocabulary.beyond_chance(np.vecdot(vectors[own], vectors[previous]))
+    def _directions(self, parts: Numbers) -> Vectors:
+        return self._vectors.rows[parts]
 
-    def _session(self, key: Hashable | None) -> _Session:
-        session = self._sessions.get(key)
-        if session is None:
+    def _texts_of(self, numbers: Numbers) -> Sequence[str]:
+        return [self._texts[number] for number in numbers.tolist()]
+
+    def _census(self, in_parts: Floats, in_sessions: Floats) -> Census:
+        parts, sessions = len(self.entry_of_part), self._session_count
+        return Census(in_parts, parts, in_sessions, sessions, self._length / len(self), self._length / sessions)
+
+    def _place(self, number: int, key: Hashable | None, speaker: str | None) -> tuple[int, ...]:
+        """Put an entry at the end of its session, and return its row of `_PLACE`."""
+        if (session := self._sessions.get(key)) is None:
             session = _Session(self._session_count)
             self._session_count += 1
             if key is not None:
                 self._sessions[key] = session
-        return session
+        place = session.last, session.second_last, session.number, self._speaker(speaker), session.size
+        session.size, session.last, session.second_last = session.size + 1, number, session.last
+        return place
 
-    def _speaker(self, entry: Entry) -> int:
-        name = entry.speaker
-        if not name or name == entry.role:
+    def _link(self, numbers: Numbers) -> None:
+        """Link new entries to the ones they follow, and note how closely each echoes the one before."""
+        rows = self.entries
+        for backward, forward in (("before", "after"), ("second_before", "second_after")):
+            linked = numbers[rows[backward][numbers] != NONE]
+            rows[forward][rows[backward][linked]] = linked
+        followers = numbers[rows["before"][numbers] != NONE]
+        own, previous = (self._directions(rows["first_part"][it]) for it in (followers, rows["before"][followers]))
+        rows["echo"][numbers] = 0
+        rows["echo"][followers] = self.vocabulary.beyond_chance(np.vecdot(own, previous))
+
+    def _speaker(self, name: str | None) -> int:
+        if not name:
             return NONE
         if name not in self._speakers:
             self._speakers[name] = len(self._speakers)
@@ -167,12 +173,9 @@ class Index:
         return self._speakers[name]
 
 
-def _runs(entry: Entry) -> list[_Run]:
-    runs = []
-    for part, (start, end) in enumerate(entry.spans):
-        text = entry.text[start:end]
-        if "?" in text:
-            runs += [_Run(part, words(text[left:right]), text[right - 1] == "?") for left, right in sentences(text)]
-        else:
-            runs.append(_Run(part, words(text), False))
-    return runs
+def _periods(text: str, at: float, zone: tzinfo | None) -> list[Period]:
+    try:
+        said = datetime.fromtimestamp(at, zone)
+    except (ValueError, OverflowError, OSError):  # at the very edge of the calendar
+        return []
+    return find_periods(text, said)

@@ -8,6 +8,7 @@ from json.encoder import encode_basestring
 from wellkept.facts.versions import Version
 from wellkept.language.sentences import Span
 from wellkept.language.words import fold
+from wellkept.recall.mirror import BEFORE
 from wellkept.recall.view import View
 from wellkept.storage.rows import SHORT_ID, Claim, Episode
 
@@ -49,15 +50,19 @@ def passage_line(view: View, episode: Episode, span: Span) -> str:
 
 @functools.lru_cache(4096)
 def day_heading(day: date) -> str:
-    return f"Said on {('Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun')[day.weekday()]} {day}:"
+    return f"Said on {('Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun')[day.weekday()]} {day}"
+
+
+def shared_heading(title: str, vault: str) -> str:
+    return f"{title}, from the shared vault {_clipped(vault)}:"
 
 
 def _echoed(view: View, reply: Episode) -> list[tuple[Claim, Version]]:
     """The claims of the turn before whose values an assistant's reply repeats, and which go stale with them."""
     if reply.role != "assistant":
         return []
-    before, _ = view.mirror.index().neighbours(view.mirror.numbers[reply.id])
-    pairs = [] if before is None else view.claims_in(view.mirror.episodes[before])
+    before = view.mirror.neighbour(reply, BEFORE)
+    pairs = [] if before is None else view.claims_in(before)
     pairs = [(claim, fact) for claim, fact in pairs if fact.endings and view.may_quote(claim)]
     return [(claim, fact) for claim, fact in pairs if claim.value and fold(claim.value) in fold(reply.text)]
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from wellkept.language.sentences import PART_CHARACTERS, Span, parts, sentences
 from wellkept.recall.block import Block
 from wellkept.recall.findings import Finding, is_whole
-from wellkept.recall.lines import day_heading, fact_line, passage_line
+from wellkept.recall.lines import day_heading, fact_line, passage_line, shared_heading
+from wellkept.recall.mirror import AFTER, BEFORE
 from wellkept.recall.view import View
 from wellkept.storage.rows import Episode
 
@@ -14,7 +15,7 @@ _SHORTEST_LINE = 10  # tokens, for an id and a name
 
 
 def pack(
-    view: View,
+    own: View,
     asked: frozenset[str],
     pinned: Sequence[Finding],
     ranked: Sequence[Finding],
@@ -22,7 +23,7 @@ def pack(
     profile: Sequence[Finding] = (),
 ) -> str:
     """Spend the budget on what is pinned, the best findings, the profile, the other findings, and their context."""
-    packer = _Packer(view, asked, Block(budget, view.mirror.tokens))
+    packer = _Packer(own, asked, Block(budget, own.mirror.tokens))
     for finding in pinned:
         packer.add_fact(finding)
     for finding in ranked[:_HEADLINES]:
@@ -30,46 +31,46 @@ def pack(
     packer.add_profile(profile)
     for finding in ranked[_HEADLINES:]:
         packer.add(finding, headline=False)
-    if view.filters.passages:
+    if own.filters.passages:
         for finding in ranked:
-            packer.add_neighbours(finding.episode)
+            packer.add_neighbours(finding)
     for finding in ranked:
-        packer.widen(finding.episode)
+        packer.widen(finding)
     return packer.block.text()
 
 
 class _Packer:
-    def __init__(self, view: View, asked: frozenset[str], block: Block) -> None:
+    def __init__(self, own: View, asked: frozenset[str], block: Block) -> None:
         self.block = block
-        self._view, self._asked = view, asked
+        self._own, self._asked = own, asked
         self._facts: set[object] = set()
         self._passages: dict[str, Span] = {}
         self._quoted: set[str] = set()
         """The episodes that a fact's line already quotes whole."""
 
     def add(self, finding: Finding, *, headline: bool) -> None:
-        episode, version = finding.episode, finding.version
+        view, episode, version = finding.view, finding.episode, finding.version
         if version:
-            stands = version.stands(self._view.moment)
+            stands = version.stands(view.moment)
             has_a_story = version.number > 1 or bool(version.rivals)
-            is_all_there_is = episode.role == "note" or not self._view.filters.passages
+            is_all_there_is = episode.role == "note" or not view.filters.passages
             ends_here = version.ending is not None and version.ending.claim.episode is episode
             if is_all_there_is or ends_here or (stands and (headline or has_a_story)):
                 self.add_fact(finding)
             if is_all_there_is:
                 return
-        if self._view.shows(episode) and not self._add_passage(episode, finding.span) and not self.block:
-            self._add_passage(episode, self._best_sentence(episode, finding.span))
+        if view.shows(episode) and not self._add_passage(view, episode, finding.span) and not self.block:
+            self._add_passage(view, episode, self._best_sentence(finding))
 
     def add_fact(self, finding: Finding) -> None:
-        version = finding.version
+        view, version = finding.view, finding.version
         if version is None or version in self._facts:
             return
-        place = (0, not version.stands(self._view.moment), len(self._facts))
+        heading, place = self._heading("Facts", view), (0, not version.stands(view.moment), len(self._facts))
         for span in self._shorter_and_shorter(finding):
-            if self.block.put("facts", "Facts:", place, fact_line(self._view, version, span)):
+            if self.block.put(heading, heading, place, fact_line(view, version, span)):
                 self._facts.add(version)
-                if span is None and (shown := self._view.wording(version)).episode and is_whole(shown):
+                if span is None and (shown := view.wording(version)).episode and is_whole(shown):
                     self._quoted.add(shown.episode.id)
                 return
 
@@ -82,42 +83,46 @@ class _Packer:
             if finding.episode.id not in self._passages:
                 self.add_fact(finding)
 
-    def add_neighbours(self, episode: Episode) -> None:
-        mirror = self._view.mirror
+    def add_neighbours(self, finding: Finding) -> None:
+        view, episode = finding.view, finding.episode
         if self.block.room < _SHORTEST_LINE or not (episode.id in self._passages or episode.id in self._quoted):
             return
         # Of a long neighbour, show the end that touches the passage.
-        for number, touching in zip(mirror.index().neighbours(mirror.numbers[episode.id]), (-1, 0), strict=True):
-            if number is not None and self._view.shows(neighbour := mirror.episodes[number]):
-                self._add_passage(neighbour, parts(neighbour.text)[touching])
+        for side, touching in ((BEFORE, -1), (AFTER, 0)):
+            if (neighbour := view.mirror.neighbour(episode, side)) and view.shows(neighbour):
+                self._add_passage(view, neighbour, parts(neighbour.text)[touching])
 
-    def widen(self, episode: Episode) -> None:
+    def widen(self, finding: Finding) -> None:
         """Show the whole of a long message in place of its best part, if there is room left."""
+        episode = finding.episode
         if episode.id in self._passages and len(episode.text) > PART_CHARACTERS:
-            self._put_passage(episode, (0, len(episode.text)))
+            self._put_passage(finding.view, episode, (0, len(episode.text)))
 
-    def _add_passage(self, episode: Episode, span: Span) -> bool:
-        return episode.id in self._passages or episode.id in self._quoted or self._put_passage(episode, span)
+    def _add_passage(self, view: View, episode: Episode, span: Span) -> bool:
+        return episode.id in self._passages or episode.id in self._quoted or self._put_passage(view, episode, span)
 
-    def _put_passage(self, episode: Episode, span: Span) -> bool:
+    def _put_passage(self, view: View, episode: Episode, span: Span) -> bool:
         if self.block.room < _SHORTEST_LINE + (span[1] - span[0]) / 4:  # not worth writing out
             return False
-        heading, line = day_heading(episode.at.date()), passage_line(self._view, episode, span)
+        heading, line = self._heading(day_heading(episode.at.date()), view), passage_line(view, episode, span)
         if fits := self.block.put((episode.session, heading), heading, (1, episode.at, episode.revision), line):
             self._passages[episode.id] = span
         return fits
 
+    def _heading(self, title: str, view: View) -> str:
+        return f"{title}:" if view is self._own else shared_heading(title, view.mirror.settings.name)
+
     def _shorter_and_shorter(self, finding: Finding) -> Iterator[Span | None]:
         """The whole fact, and then, of a long note, the part and the sentence that match best."""
         yield None
-        shown = self._view.wording(finding.version) if finding.version else None
+        shown = finding.view.wording(finding.version) if finding.version else None
         if shown and shown.episode is finding.episode and shown.deliberate:
             if len(finding.episode.text) > PART_CHARACTERS:
                 yield finding.span
             if not self.block:
-                yield self._best_sentence(finding.episode, finding.span)
+                yield self._best_sentence(finding)
 
-    def _best_sentence(self, episode: Episode, span: Span) -> Span:
-        text, stems = episode.text[span[0] : span[1]], self._view.mirror.stems
+    def _best_sentence(self, finding: Finding) -> Span:
+        offset, text, stems = finding.span[0], finding.episode.text[slice(*finding.span)], finding.view.mirror.stems
         start, end = max(sentences(text), key=lambda it: len(self._asked & stems(text[it[0] : it[1]])))
-        return span[0] + start, span[0] + end
+        return offset + start, offset + end

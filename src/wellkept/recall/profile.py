@@ -25,7 +25,7 @@ _MISSES = 10  # once this many facts have not fitted, the rest are not worth mea
 
 
 def profile(view: View, budget: int | None) -> Profile:
-    owner, moment, standing = view.mirror.settings.owner, view.moment, about_owner(view)
+    owner, moment, standing = view.mirror.settings.owner, view.moment, about_owner(view, every=budget is None)
     block, shown, misses = Block(budget, view.mirror.tokens), [], 0
     for rank, version in enumerate(standing):
         kind = version.lead.kind
@@ -37,10 +37,11 @@ def profile(view: View, budget: int | None) -> Profile:
     return Profile(owner, block.text(), groups, omitted=len(standing) - len(shown))
 
 
-def about_owner(view: View) -> list[Version]:
-    """The facts that stand about the vault's owner, the most important first."""
+def about_owner(view: View, *, every: bool = False) -> list[Version]:
+    """The facts that stand about the vault's owner, the most important first. Of a large vault's, not `every` one."""
     names = set(view.graph.keys(view.mirror.settings.owner))
-    standing = (v for v in view.timeline.versions if v.stands(view.moment) and not _is_a_past_plan(v, view.moment))
+    among = view.versions() if every else view.mirror.for_profile(view.timeline)
+    standing = (v for v in among if v.stands(view.moment) and not _is_a_past_plan(v, view.moment))
     return _by_importance([version for version in standing if _is_about(version, names)])
 
 

@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from wellkept.language.sentences import Span
 from wellkept.recall.columns import Floats, Mask, Numbers
-from wellkept.recall.gather import CANDIDATES, Candidates, gather
+from wellkept.recall.gather import CANDIDATES, Candidates, gather, pooled
 from wellkept.recall.index import Index
 from wellkept.recall.question import Question
 
@@ -38,12 +38,22 @@ def search(index: Index, question: Question, allowed: Mask | None = None, wanted
 
     The usual number of candidates is ranked, or as many as are `wanted` if that is more.
     """
-    candidates = gather(index, question, allowed, max(CANDIDATES, wanted))
-    if candidates is None:
-        return iter(())
-    order, scores = rank(candidates, _fitted(candidates.names))
-    spans = map(index.spans.__getitem__, candidates.parts[order].tolist())
-    return map(Hit, candidates.numbers[order].tolist(), spans, scores.tolist())
+    return (hit for _, hit in search_together([(index, allowed)], question, wanted))
+
+
+def search_together(
+    searched: Sequence[tuple[Index, Mask | None]], question: Question, wanted: int = 0
+) -> Iterator[tuple[int, Hit]]:
+    """As `search`, in one ranking over several indexes. Each hit comes with the place of its index."""
+    gathered = (gather(index, question, allowed, max(CANDIDATES, wanted)) for index, allowed in searched)
+    if not (found := {place: candidates for place, candidates in enumerate(gathered) if candidates}):
+        return
+    pool = pooled(list(found.values()))
+    order, scores = rank(pool, _fitted(pool.names))
+    places = np.repeat(list(found), [len(candidates.numbers) for candidates in found.values()])
+    ranked = places[order].tolist(), pool.numbers[order].tolist(), pool.parts[order].tolist(), scores.tolist()
+    for place, number, part, score in zip(*ranked, strict=True):
+        yield place, Hit(number, searched[place][0].span(part), score)
 
 
 def rank(candidates: Candidates, weights: Floats) -> tuple[Numbers, Floats]:

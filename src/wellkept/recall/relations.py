@@ -17,16 +17,17 @@ _BRANCHES = 2
 _HUB = 50  # an entity with more claims than this is related to everything, and leads nowhere
 
 
-def with_related(view: View, query: str, asked: frozenset[str], found: Iterable[Finding]) -> Iterator[Finding]:
+def with_related(query: str, asked: frozenset[str], found: Iterable[Finding]) -> Iterator[Finding]:
     """Yield `found`, and after each relation of an entity in the query, what is known of its other end."""
-    visited: set[str] | None = None
+    named: dict[View, set[str]] = {}
     for rank, finding in enumerate(found):
         yield finding
-        version = finding.version
+        view, version = finding.view, finding.version
         if rank < _STARTS and version and targets(version.lead) and version.stands(view.moment):
-            visited = _named(view, query) if visited is None else visited
-            for related in _follow(view, version, asked, visited, _STEPS):
-                yield Finding.of_fact(related, finding.score)
+            if view not in named:
+                named[view] = _named(view, query)
+            for related in _follow(view, version, asked, named[view], _STEPS):
+                yield Finding.of_fact(view, related, finding.score)
 
 
 def _named(view: View, query: str) -> set[str]:
@@ -41,7 +42,7 @@ def _follow(view: View, relation: Version, asked: frozenset[str], visited: set[s
     if visited.isdisjoint(ends):
         return
     for end in ends:
-        if end in visited or len(graph.claims_naming(end)) > _HUB:
+        if end in visited or graph.mentions(end) > _HUB:
             continue
         overlap = {
             version: len(asked & view.mirror.stems(version.lead.text))

@@ -1,10 +1,8 @@
 """A vault as one read sees it: on its two clocks, and through the caller's filters."""
 
 import functools
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,40 +11,10 @@ from wellkept.errors import InvalidInput, NotFound
 from wellkept.facts.graph import Graph
 from wellkept.facts.versions import Moment, Version
 from wellkept.language.sentences import Span
+from wellkept.recall.filters import Filters
 from wellkept.recall.mirror import Mirror
 from wellkept.records import Source
-from wellkept.storage.rows import SHORT_ID, Claim, Episode
-
-
-@dataclass(frozen=True, slots=True)
-class Filters:
-    """Which episodes a recall may return or quote."""
-
-    since: datetime | None = None
-    until: datetime | None = None
-    session: str | None = None
-    origin: str | None = None
-    where: Mapping[str, Any] | None = None
-    kinds: frozenset[str] | None = None
-
-    @property
-    def passages(self) -> bool:
-        """Whether episodes are wanted, and not only facts."""
-        return self.kinds is None or "episode" in self.kinds
-
-    def admit(self, episode: Episode) -> bool:
-        return (
-            (self.since is None or episode.at >= self.since)
-            and (self.until is None or episode.at <= self.until)
-            and (self.session is None or episode.session == self.session)
-            and (self.origin is None or episode.origin == self.origin)
-            and (not self.where or all(_holds(episode.metadata, *entry) for entry in self.where.items()))
-        )
-
-
-def _holds(metadata: Mapping[str, Any], key: str, value: object) -> bool:
-    return key in metadata and metadata[key] == value and isinstance(metadata[key], bool) == isinstance(value, bool)
-
+from wellkept.storage.rows import Claim, Episode
 
 _NO_FILTERS = Filters()
 
@@ -67,20 +35,20 @@ class View:
         self.moment = Moment(as_of, as_of=True) if as_of else Moment(known_at or datetime.now(UTC))
         self._known_at = known_at
         self._filtered = filters != _NO_FILTERS
+        self._restricted = bool(self._filtered or known_at or as_of)
         # What the model can see already is not worth the budget, unless the news is that it no longer holds.
         self._hidden = {
-            episode.id
+            episode.id: episode
             for episode in mirror.latest_saying(visible)
             if all(version.status(self.moment) == "current" for _, version in self.claims_in(episode))
         }
 
     @functools.cached_property
     def graph(self) -> Graph:
-        if self.timeline is self.mirror.timeline():
-            return self.mirror.graph()
-        graph = Graph(self.mirror.settings)
-        graph.extend(filter(self._knows, self.mirror.claims), self.timeline)
-        return graph
+        return self.mirror.graph(self.timeline, self._known_at)
+
+    def versions(self) -> Sequence[Version]:
+        return self.mirror.versions(self.timeline)
 
     def shows(self, episode: Episode) -> bool:
         heard = self.moment.has_heard(self.mirror.filed.get(episode.id, episode).at)
@@ -103,25 +71,26 @@ class View:
         return next(filter(self.may_quote, heard), version.lead)
 
     def sources(self, version: Version, first: Episode) -> tuple[Source, ...]:
-        cited, mirror = version.sources(self.moment, first), self.mirror
-        if not self._filtered:
-            return cited
-        return tuple(it for it in cited if self._admits(mirror.episodes[mirror.numbers[it.episode]]))
+        return version.sources(self.moment, first, self._admits if self._filtered else None)
 
     def allowed(self) -> NDArray[np.bool_] | None:
-        """Which episodes may be searched, or None for all."""
-        episodes = self.mirror.episodes
-        if self._filtered or self._known_at or self.moment.as_of:
-            return np.fromiter(map(self._is_searched, episodes), bool, len(episodes))
-        if not self._hidden:
+        """Which episodes to search, or None for all. What is found must still pass `searches`."""
+        mirror, as_of = self.mirror, self.moment.time if self.moment.as_of else None
+        if self._restricted:
+            allowed = mirror.sieve(self.filters, as_of, self._known_at, self.searches)
+        elif self._hidden:
+            allowed = np.ones(len(mirror.index()), bool)
+        else:
             return None
-        allowed = np.ones(len(episodes), bool)
-        allowed[[self.mirror.numbers[id] for id in self._hidden]] = False
+        allowed[[mirror.number_of(episode) for episode in self._hidden.values()]] = False
         return allowed
+
+    def searches(self, episode: Episode) -> bool:
+        return not self._restricted or (self.shows(episode) and (self.filters.passages or bool(self.facts_in(episode))))
 
     def claims_in(self, episode: Episode, span: Span | None = None) -> list[tuple[Claim, Version]]:
         """The claims that an episode makes, or a span of it, each with the fact that it asserts or ended."""
-        if not (claims := self.mirror.claims_in.get(episode.id)):
+        if not (claims := self.mirror.claims_in(episode)):
             return []
         start, end = span or (0, len(episode.text))
         return [
@@ -137,17 +106,12 @@ class View:
 
     def find(self, given: str) -> Version | Episode:
         """The fact or episode that has this id, or the short form of it."""
-        matches: set[str] = {given}
-        if len(given) >= SHORT_ID and given not in self.mirror.numbers and not self.timeline.version_of(given):
-            ids = (*self.mirror.numbers, *(claim.id for claim in self.mirror.claims if claim.episode))
-            matches = {known for known in ids if known.startswith(given)} or matches
+        matches = self.mirror.ids_like(given) or {given}
         if len(matches) > 1:
             raise InvalidInput(f"Several ids begin with {given!r}: {', '.join(sorted(matches))}. Give one of them.")
         (whole,) = matches
-        if whole in self.mirror.numbers:
-            return self.mirror.episodes[self.mirror.numbers[whole]]
-        if version := self.timeline.version_of(whole):
-            return version
+        if found := self.timeline.version_of(whole) or self.mirror.episode(whole):
+            return found
         raise NotFound(f"This vault has no fact or episode with the id {given!r}.")
 
     def find_fact(self, given: str) -> Version:
@@ -162,6 +126,3 @@ class View:
 
     def _knows(self, row: Episode | Claim) -> bool:
         return self._known_at is None or row.recorded_at <= self._known_at
-
-    def _is_searched(self, episode: Episode) -> bool:
-        return self.shows(episode) and (self.filters.passages or bool(self.facts_in(episode)))

@@ -47,6 +47,10 @@ class Dialect(Protocol):
 
     def insert_if_absent(self, table: Table) -> sa.Insert: ...
 
+    @staticmethod
+    def is_listed(column: ColumnElement[int]) -> ColumnElement[bool]:
+        """Whether a number is in the parameter `listed`. One statement serves lists of any length."""
+
     def blank(self, which: ColumnElement[bool]) -> sa.Executable:
         """Return the statement that destroys these rows of `contents`."""
 
@@ -131,6 +135,10 @@ class SQLite:
 
     def insert_if_absent(self, table: Table) -> sa.Insert:
         return table.insert().prefix_with("OR IGNORE")
+
+    @staticmethod
+    def is_listed(column: ColumnElement[int]) -> ColumnElement[bool]:
+        return column.in_(sa.select(sa.func.json_each(sa.bindparam("listed", type_=sa.JSON)).table_valued("value")))
 
     def blank(self, which: ColumnElement[bool]) -> sa.Executable:
         # A row that keeps its size is overwritten where it lies. Deleting rows moves their neighbours between
@@ -222,6 +230,10 @@ class PostgreSQL:
         from sqlalchemy.dialects.postgresql import insert
 
         return insert(table).on_conflict_do_nothing()
+
+    @staticmethod
+    def is_listed(column: ColumnElement[int]) -> ColumnElement[bool]:
+        return column == sa.any_(sa.bindparam("listed", type_=sa.ARRAY(sa.BigInteger)))
 
     def blank(self, which: ColumnElement[bool]) -> sa.Executable:
         return contents.delete().where(which)

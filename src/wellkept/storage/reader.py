@@ -1,13 +1,17 @@
-"""Reading a vault's rows in the order in which they were written."""
+"""Reading a vault's rows in the order in which they were written, or by revision."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+import functools
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, cast
 
 import sqlalchemy as sa
 from sqlalchemy import Row, Table
 
+from wellkept.errors import Unavailable
 from wellkept.storage.codec import decode_claim, decode_episode
 from wellkept.storage.database import Database
+from wellkept.storage.dialects import Dialect
 from wellkept.storage.rows import Claim, Episode, Parts
 from wellkept.storage.schema import claims, contents, episodes
 from wellkept.storage.vaults import StoredVault
@@ -38,6 +42,33 @@ def read_episodes(database: Database, vault: StoredVault, after: int) -> Iterato
 def read_claims(database: Database, vault: StoredVault, after: int, known: Mapping[str, Episode]) -> Iterator[Claim]:
     """Yield the claims after a revision, each with its episode from `known`."""
     return (decode_claim(row, known) for row in _rows(database, _CLAIMS, vault, after))
+
+
+def fetch_rows(
+    database: Database,
+    vault_id: int,
+    of_episodes: Sequence[int],
+    of_claims: Sequence[int],
+    known: Mapping[str, Episode],
+) -> tuple[list[Episode], list[Claim]]:
+    """Return the episodes and claims at these revisions. Each claim's episode must be among them, or in `known`."""
+    with database.reading(vault_id) as connection:
+        episode_rows, claim_rows = (
+            connection.execute(_listed(type(database.dialect), table), {"vault_id": vault_id, "listed": listed}).all()
+            if listed
+            else ()
+            for table, listed in ((episodes, of_episodes), (claims, of_claims))
+        )
+    fetched = {row.id: decode_episode(row)[0] for row in episode_rows}
+    if len(episode_rows) + len(claim_rows) < len(of_episodes) + len(of_claims):
+        raise Unavailable("Part of the vault was removed while it was being read. Try again.")
+    both = ChainMap(fetched, cast("dict[str, Episode]", known))
+    return list(fetched.values()), [decode_claim(row, both) for row in claim_rows]
+
+
+@functools.cache
+def _listed(dialect: type[Dialect], table: Table) -> sa.Select[Any]:
+    return with_words(table).where(dialect.is_listed(table.c.revision))
 
 
 def _rows(database: Database, page: sa.Executable, vault: StoredVault, after: int) -> Iterator[Row[Any]]:

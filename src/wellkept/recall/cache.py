@@ -1,0 +1,108 @@
+"""The vaults that this process has read lately, within a bound on their memory."""
+
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from wellkept.models.embedder import Embedder
+from wellkept.recall.large import catalogue
+from wellkept.recall.large.catalogue import Catalogue
+from wellkept.recall.large.excerpt import Excerpt
+from wellkept.recall.mirror import Mirror
+from wellkept.recall.whole import WholeVault
+from wellkept.storage.database import Database
+from wellkept.storage.rows import VaultSettings
+from wellkept.storage.segments import save_segments
+from wellkept.storage.vaults import StoredVault, find_vault
+
+
+class _Slot:
+    def __init__(self, vault: StoredVault) -> None:
+        self.identity = vault.id, vault.epoch
+        self.turn = threading.Lock()
+        self.held: WholeVault | Catalogue | None = None
+        self.nbytes = 0
+
+
+class Mirrors:
+    """Keeps the vaults that were read most recently, within `capacity` bytes. The latest one stays at any size."""
+
+    def __init__(self, database: Database, embedder: Embedder, capacity: int) -> None:
+        self._database, self._embedder, self._capacity = database, embedder, capacity
+        self._slots: OrderedDict[str, _Slot] = OrderedDict()
+        self._nbytes = 0
+        self._lock, self._process = threading.Lock(), os.getpid()
+
+    @contextmanager
+    def current(self, name: str) -> Iterator[Mirror]:
+        """Lend the vault as of its latest commit, by any process. One that does not exist is empty."""
+        if (vault := find_vault(self._database, name)) is None:
+            self.drop(name)
+            yield WholeVault(VaultSettings.default(name), self._embedder)
+            return
+        with self._held(vault) as held:
+            yield Excerpt(held) if isinstance(held, Catalogue) else held
+
+    def keep_index(self, vault: StoredVault, revision: int) -> None:
+        """Call after a write has taken `vault` to `revision`. If that completes a segment of a large one, store it."""
+        if not catalogue.completes_a_segment(vault.revision, revision):
+            return
+        vault = replace(vault, revision=revision)
+        with self._held(vault) as held:
+            made = held.take_unsaved() if isinstance(held, Catalogue) else []
+        if made:
+            save_segments(self._database, vault, made)
+
+    @contextmanager
+    def _held(self, vault: StoredVault) -> Iterator[WholeVault | Catalogue]:
+        slot = self._slot(vault)
+        with slot.turn:
+            # It is out of its slot while it loads, so a load that fails halfway leaves nothing half-filled.
+            held, slot.held = slot.held, None
+            if catalogue.is_large(vault.revision) and not isinstance(held, Catalogue):
+                held = Catalogue(self._database, vault, self._embedder)
+            held = held or WholeVault(vault.settings, self._embedder)
+            held.catch_up(self._database, vault)
+            slot.held = held
+            try:
+                yield held
+            finally:
+                self._resize(vault.settings.name, slot, held.nbytes)
+
+    def drop(self, name: str) -> None:
+        self._leave_the_parent()
+        with self._lock:
+            if slot := self._slots.pop(name, None):
+                self._nbytes -= slot.nbytes
+
+    def clear(self) -> None:
+        with self._lock:
+            self._slots.clear()
+            self._nbytes = 0
+
+    def _leave_the_parent(self) -> None:
+        if self._process != os.getpid():  # the parent's other threads may have been in the middle of any of them
+            self._lock, self._process = threading.Lock(), os.getpid()
+            self.clear()
+
+    def _slot(self, vault: StoredVault) -> _Slot:
+        self._leave_the_parent()
+        name = vault.settings.name
+        with self._lock:
+            slot = self._slots.get(name)
+            if slot is None or slot.identity != (vault.id, vault.epoch):
+                self._nbytes -= slot.nbytes if slot else 0
+                slot = self._slots[name] = _Slot(vault)
+            self._slots.move_to_end(name)
+            return slot
+
+    def _resize(self, name: str, slot: _Slot, nbytes: int) -> None:
+        with self._lock:
+            if self._slots.get(name) is slot:
+                self._nbytes += nbytes - slot.nbytes
+                slot.nbytes = nbytes
+            while self._nbytes > self._capacity and len(self._slots) > 1:
+                self._nbytes -= self._slots.popitem(last=False)[1].nbytes
