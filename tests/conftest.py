@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 import wellkept
-from tests import postgres
+from tests import postgres, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -14,7 +14,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _away_from_the_users_own_store(tmp_path, monkeypatch):
-    for name in ("WELLKEPT_URL", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
+    for name in ("WELLKEPT_URL", "WELLKEPT_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home" / "data"))
@@ -30,10 +30,32 @@ def postgres_server():
         yield url
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
-def url(request, tmp_path):
+def pytest_configure(config):
+    config.addinivalue_line("markers", "local: it looks inside the store, so it is not run through a server")
+
+
+def pytest_generate_tests(metafunc):
+    """One suite for every kind of store. A test that asks for `url` needs the database itself."""
+    if "kind_of_store" in metafunc.fixturenames:
+        local = "url" in metafunc.fixturenames or metafunc.definition.get_closest_marker("local")
+        metafunc.parametrize("kind_of_store", ["sqlite", "postgres", *([] if local else ["remote"])])
+
+
+@pytest.fixture(scope="session")
+def web_server():
+    with serving.WebServer() as server:
+        yield server
+
+
+@pytest.fixture
+def url(database_url):
     """Where a store does not exist yet, on each database in turn."""
-    if request.param == "sqlite":
+    return database_url
+
+
+@pytest.fixture
+def database_url(kind_of_store, request, tmp_path):
+    if kind_of_store != "postgres":
         return str(tmp_path / "memory.db")
     server, schema = request.getfixturevalue("postgres_server"), f"test_{uuid.uuid4().hex}"
     with psycopg.connect(server, autocommit=True) as connection:
@@ -42,9 +64,14 @@ def url(request, tmp_path):
 
 
 @pytest.fixture
-def store(url):
-    with wellkept.open(url) as opened:
-        yield opened
+def store(kind_of_store, database_url, request):
+    """An empty store: on each database, and through a server."""
+    if kind_of_store == "remote":
+        with request.getfixturevalue("web_server").serving(database_url) as served:
+            yield served.admin
+    else:
+        with wellkept.open(database_url) as opened:
+            yield opened
 
 
 @pytest.fixture

@@ -39,6 +39,10 @@ class Unavailable(Error):
     """The store cannot be opened or reached."""
 
 
+class RateLimited(Unavailable):
+    """The key has made more requests than the server allows. The request was not run."""
+
+
 class IncompatibleStore(Error):
     """The store was written by a newer release, or indexed with another embedder. It was left unchanged."""
 

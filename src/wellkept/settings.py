@@ -1,9 +1,10 @@
 """What the environment configures."""
 
+import re
 from pathlib import Path
 
 import platformdirs
-from pydantic import PositiveFloat, PositiveInt, ValidationError
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from wellkept.errors import InvalidInput
@@ -19,6 +20,12 @@ class Settings(BaseSettings):
     """The memory that one store may spend on vaults that it has read."""
     lock_timeout: PositiveFloat = 60
     """Seconds that a write waits for other writers."""
+    key: SecretStr | None = None
+    """The key for a server."""
+    timeout: float = Field(default=120, gt=0, le=86_400)
+    """Seconds that a client waits for a server's answer."""
+    audit_days: int = Field(default=365, ge=1, le=36_500)
+    """How long a server keeps audit entries."""
 
 
 def read_settings() -> Settings:
@@ -27,6 +34,10 @@ def read_settings() -> Settings:
     except ValidationError as error:
         problem = error.errors()[0]
         raise InvalidInput(f"WELLKEPT_{str(problem['loc'][0]).upper()}: {problem['msg']}.") from None
+
+
+def is_server(url: str) -> bool:
+    return bool(re.match(r"\s*https?://", url, re.IGNORECASE))
 
 
 def default_path() -> Path:

@@ -2,15 +2,18 @@
 
 import os
 from collections.abc import Iterable
-from typing import Self
+from typing import Literal, Self
 
 from wellkept.errors import InvalidInput
+from wellkept.keys import AsyncKeys, Keys
 from wellkept.models.embedder import Embedder
 from wellkept.models.llm import LLMExtractor
-from wellkept.operations import jobs, vaults
+from wellkept.operations import audit, jobs, vaults
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import Scope
-from wellkept.records import JobReport, Receipt, StoreInfo, VaultInfo
+from wellkept.records import JobReport, Receipt, StoreInfo, VaultInfo, When
+from wellkept.records.access import AuditEntry, NewKey
+from wellkept.settings import is_server, read_settings
 from wellkept.transports import Transport
 from wellkept.transports.awaitable import Awaitables, awaitable
 from wellkept.transports.local import LocalTransport
@@ -20,6 +23,8 @@ from wellkept.vault import Vault
 def open(
     url: str | os.PathLike[str] | None = None,
     *,
+    key: str | NewKey | None = None,
+    timeout: float | None = None,
     embedder: Embedder | None = None,
     extractor: LLMExtractor | None = None,
     create: bool = True,
@@ -28,13 +33,36 @@ def open(
 
     With no `url`, that is `WELLKEPT_URL`, or else a file in the user's data folder. With `create=False`, a store
     that does not exist raises `NotFound`. An `extractor` has a language model look for facts too.
+
+    An `http(s)://` URL is a server, which is not contacted until the first call. It needs a `key` (by default
+    `WELLKEPT_KEY`), and has `timeout` seconds for each answer.
     """
     if not isinstance(url, str | os.PathLike | None):
         raise InvalidInput(f"The store's URL must be text or a path, not {type(url).__name__}.")
     if not isinstance(extractor, LLMExtractor | None):
         raise InvalidInput(f"The extractor must be a wellkept.LLMExtractor, not {type(extractor).__name__}.")
-    backend = Backend(None if url is None else os.fspath(url), embedder, extractor=extractor, create=create)
-    return Store(LocalTransport(backend))
+    url = None if url is None else os.fspath(url)
+    if is_server((read_settings().url or "") if url is None else url):
+        if embedder or extractor:
+            raise InvalidInput("A server has its own embedder and extractor. Leave them out.")
+        return Store(_remote(url, key.secret if isinstance(key, NewKey) else key, timeout))
+    if key is not None or timeout is not None:
+        raise InvalidInput("key and timeout are for a server's http(s):// URL. A database itself checks no key.")
+    return Store(LocalTransport(Backend(url, embedder, extractor=extractor, create=create)))
+
+
+def _remote(url: str | None, key: str | None, timeout: float | None) -> Transport:
+    from wellkept.transports.remote import RemoteTransport  # only now is the HTTP client worth importing
+
+    if not isinstance(key, str | None):
+        raise InvalidInput(f"The key must be text, not {type(key).__name__}.")
+    if timeout is not None and not (isinstance(timeout, int | float) and 0 < timeout <= 86_400):
+        raise InvalidInput("timeout must be a number of seconds, above 0 and up to 86,400.")
+    settings = read_settings()
+    if key is None and settings.key:
+        key = settings.key.get_secret_value()
+    chosen_by: Literal["argument", "WELLKEPT_URL"] = "argument" if url else "WELLKEPT_URL"
+    return RemoteTransport(url or settings.url or "", key, timeout or settings.timeout, chosen_by)
 
 
 class Store:
@@ -53,6 +81,11 @@ class Store:
     def aio(self) -> "AsyncStore":
         """The same calls, awaitable."""
         return AsyncStore(self)
+
+    @property
+    def keys(self) -> Keys:
+        """The keys with which this store is reached through a server."""
+        return Keys(self._transport)
 
     def vault(self, name: str, *, also: Iterable[str] = (), share_to: str | None = None) -> Vault:
         """Return a handle on a vault. It is created at its first write; until then, reads are empty.
@@ -81,7 +114,7 @@ class Store:
         return self.vault(name)
 
     def vaults(self) -> list[VaultInfo]:
-        """Return each vault's settings, counts and last write, in order of name."""
+        """Return each vault's settings, counts and last write, in order of name. A key sees those it grants."""
         return self._transport.run(vaults.ListVaults())
 
     def info(self) -> StoreInfo:
@@ -109,12 +142,28 @@ class Store:
         """Make the failed jobs pending again, each with all its attempts. Return how many there were."""
         return self._transport.run(jobs.RetryJobs(vault=vault))
 
+    def audit(
+        self,
+        *,
+        vault: str | None = None,
+        key: str | None = None,
+        since: When | None = None,
+        until: When | None = None,
+        limit: int = 1000,
+    ) -> list[AuditEntry]:
+        """Return the latest `limit` entries of the audit log, newest first: all, or those of one vault or key id."""
+        return self._transport.run(audit.ReadAudit(vault=vault, key=key, since=since, until=until, limit=limit))
+
     def close(self) -> None:
         self._transport.close()
 
 
 class AsyncStore(Awaitables[Store]):
     """The calls of a `Store`, awaitable."""
+
+    @property
+    def keys(self) -> AsyncKeys:
+        return AsyncKeys(self._target.keys)
 
     vault = awaitable(Store.vault)
     create_vault = awaitable(Store.create_vault)
@@ -124,4 +173,5 @@ class AsyncStore(Awaitables[Store]):
     jobs = awaitable(Store.jobs)
     run_jobs = awaitable(Store.run_jobs)
     retry_jobs = awaitable(Store.retry_jobs)
+    audit = awaitable(Store.audit)
     close = awaitable(Store.close)

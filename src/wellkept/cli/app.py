@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from wellkept.cli import demo, doctor, entities, extraction, facts, memory, transfer, vaults
+from wellkept.cli import audit, demo, doctor, entities, extraction, facts, keys, memory, serve, transfer, vaults
 from wellkept.cli.options import share
 from wellkept.cli.output import show
 from wellkept.cli.program import Program
@@ -25,7 +25,7 @@ def wellkept(
         typer.Option(
             "--url",
             metavar="URL",
-            help="The store: a file or a postgresql:// URL. Default: WELLKEPT_URL, else a file in your data folder.",
+            help="A file, a postgresql:// URL or a server. Default: WELLKEPT_URL, else a file in your data folder.",
             callback=share,
             expose_value=False,
         ),
@@ -71,3 +71,7 @@ app.command(rich_help_panel="Entities")(entities.split)
 app.command(rich_help_panel="The store")(doctor.doctor)
 app.command(rich_help_panel="The store")(vaults.erase)
 app.add_typer(vaults.app, name="vaults", rich_help_panel="The store")
+
+app.command(rich_help_panel="The server")(serve.serve)
+app.add_typer(keys.app, name="keys", rich_help_panel="The server")
+app.command(rich_help_panel="The server")(audit.audit)

@@ -146,9 +146,12 @@ def _with_model(ctx: typer.Context, model: str | None, base_url: str | None, vau
     with open_store(ctx) as store:  # a mistyped name gets the usual hints, before the slow import of the model's SDK
         if vault is not None:
             find_vault(store, vault)
+    return wellkept.open(given_url(ctx), extractor=extractor_for(model, base_url, background=False), create=False)
+
+
+def extractor_for(model: str, base_url: str | None, *, background: bool) -> "wellkept.LLMExtractor":
     key = os.environ.get("WELLKEPT_LLM_API_KEY") or None
-    extractor = wellkept.LLMExtractor(model, base_url=base_url, api_key=key, background=False, **dict(_numbers()))
-    return wellkept.open(given_url(ctx), extractor=extractor, create=False)
+    return wellkept.LLMExtractor(model, base_url=base_url, api_key=key, background=background, **dict(_numbers()))
 
 
 def _numbers() -> Iterator[tuple[str, Any]]:

@@ -1,16 +1,17 @@
 """What every operation has in common."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar, Generic, Literal, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from wellkept.errors import InvalidInput, LimitExceeded
 from wellkept.operations.backend import Backend
 from wellkept.operations.fields import Also, Name
+from wellkept.records.access import Key
+from wellkept.records.access import Role as Role
 
 Result = TypeVar("Result")
-Role = Literal["read", "write", "admin"]
 
 
 class Request(BaseModel):
@@ -18,7 +19,7 @@ class Request(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
 
-    def __init__(self, **fields: Any) -> None:
+    def __init__(self, /, **fields: Any) -> None:
         try:
             super().__init__(**fields)
         except ValidationError as error:
@@ -42,7 +43,19 @@ class Operation(Request, Generic[Result]):
     role: ClassVar[Role]
     """What a caller must be granted to run it."""
     route: ClassVar[str]
-    """Its method and path under `/v1`. The fields of a GET are query parameters, and any other's are a JSON body."""
+    """Its method and path under `/v1`. The fields of a GET are query parameters, and any other's are a JSON body.
+
+    One that declares none cannot be run with a key.
+    """
+    ordered_by: ClassVar[str | None] = None
+    """For a listing whose items never change places, the field that tells them apart. Its pages survive any write."""
+    waits_for_jobs: ClassVar[bool] = False
+    """Whether it takes as long as the jobs do, which see to it themselves that none is done twice."""
+
+    @classmethod
+    def is_repeatable(cls) -> bool:
+        """Whether running it twice does no more than running it once."""
+        return cls.role == "read" or cls.route.startswith("GET ") or cls.waits_for_jobs
 
     def reaches(self) -> list[tuple[str, Role]]:
         """Each vault that it touches, with the role needed there. With none, it needs its role on the whole store."""
@@ -50,6 +63,20 @@ class Operation(Request, Generic[Result]):
 
     @abstractmethod
     def run(self, backend: Backend) -> Result: ...
+
+    def run_as(self, backend: Backend, caller: Key | None) -> Result:
+        """Run it for a key that has been authorised, or with None for someone who has opened the database."""
+        return self.run(backend)
+
+
+class CallerOperation(Operation[Result], Generic[Result]):
+    """An operation that keeps within its caller's grants by itself, so its role on any one vault is enough."""
+
+    def run(self, backend: Backend) -> Result:
+        return self.run_as(backend, None)
+
+    @abstractmethod
+    def run_as(self, backend: Backend, caller: Key | None) -> Result: ...
 
 
 class VaultOperation(NamedVault, Operation[Result], Generic[Result]):

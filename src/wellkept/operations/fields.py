@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, Field, PlainValidator, StrictInt, StrictStr
+from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, StrictInt, StrictStr, WithJsonSchema
 
 from wellkept import limits
 
@@ -78,8 +78,14 @@ FactText = Annotated[StrictStr, _filled(limits.FACT_CHARACTERS, "Give a long tex
 MessageText = Annotated[StrictStr, _filled(limits.MESSAGE_CHARACTERS)]
 TimeZone = Annotated[Name, AfterValidator(_time_zone)]
 Query = Annotated[StrictStr, _filled(limits.QUERY_CHARACTERS)]
-Metadata = Annotated[dict[str, Any], PlainValidator(_metadata)]
-Time = Annotated[datetime | date, PlainValidator(_time)]
+Metadata = Annotated[dict[str, Any], PlainValidator(_metadata), WithJsonSchema({"type": "object"})]
+Time = Annotated[
+    datetime | date,
+    PlainValidator(_time),
+    PlainSerializer(lambda value: value.isoformat(), when_used="json"),
+    WithJsonSchema({"type": "string", "description": "ISO 8601", "examples": ["2026-03-02T09:00Z", "2026-03-02"]}),
+]
+KeyId = Annotated[StrictStr, Field(pattern=r"^[a-z]{1,20}$")]
 Also = Annotated[tuple[Name, ...], Field(max_length=limits.ALSO_VAULTS)]
 Budget = Annotated[StrictInt, Field(ge=0)]
 

@@ -44,6 +44,7 @@ class ReportJobs(JobsOperation[JobReport]):
 
 class RunJobs(JobsOperation[JobReport]):
     route = "POST /jobs/run"
+    waits_for_jobs = True
 
     timeout: Annotated[float, Field(ge=0)] | None = None
 

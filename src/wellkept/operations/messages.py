@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, field_serializer
 
 from wellkept import limits
 from wellkept.operations.fields import Metadata, Name, Time, checked_text
 
 _ROLE_SYNONYMS = {"human": "user", "ai": "assistant", "model": "assistant", "function": "tool", "developer": "system"}
+_Content = str | list[str | dict[str, Any]] | None
 
 
 def _role(role: object) -> object:
@@ -45,11 +46,16 @@ class Message(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     role: Annotated[Literal["user", "assistant", "tool", "system"], BeforeValidator(_role)]
-    content: Annotated[str | list[Any] | None, PlainValidator(_content)]
+    content: Annotated[str | list[Any] | None, PlainValidator(_content, json_schema_input_type=_Content)]
     name: Annotated[Name | None, BeforeValidator(_label)] = None
     id: Annotated[Name | None, BeforeValidator(_label)] = None
     at: Time | None = None
     metadata: Metadata | None = None
+
+    @field_serializer("content", when_used="json")
+    def _what_is_kept(self, content: str | list[Any] | None) -> _Content:
+        """An image is not kept, so it is not sent to a server either."""
+        return [self.text, *({"type": it} for it in self.other_parts)] if isinstance(content, list) else content
 
     @property
     def text(self) -> str:

@@ -6,9 +6,10 @@ from pydantic import Field, StrictBool
 
 from wellkept.errors import Conflict, NotFound
 from wellkept.operations.backend import Backend
-from wellkept.operations.base import Operation, VaultOperation
+from wellkept.operations.base import CallerOperation, VaultOperation
 from wellkept.operations.fields import Name, TimeZone
 from wellkept.records import Receipt, StoreInfo, VaultInfo
+from wellkept.records.access import Key
 from wellkept.storage.migrations import FORMAT
 from wellkept.storage.rows import VaultSettings, new_id
 from wellkept.storage.vaults import create_vault, describe_vaults, destroy_vault
@@ -36,12 +37,15 @@ class CreateVault(VaultOperation[None]):
             raise Conflict(f"The vault {self.vault!r} already exists, with other settings. Choose another name.")
 
 
-class ListVaults(Operation[list[VaultInfo]]):
+class ListVaults(CallerOperation[list[VaultInfo]]):
     route = "GET /vaults"
-    role = "admin"
+    role = "read"
+    ordered_by = "name"
 
-    def run(self, backend: Backend) -> list[VaultInfo]:
-        return describe_vaults(backend.database)
+    def run_as(self, backend: Backend, caller: Key | None) -> list[VaultInfo]:
+        if caller and not (caller.prefix or caller.whole_store):
+            return describe_vaults(backend.database, *caller.vaults)
+        return [it for it in describe_vaults(backend.database) if caller is None or caller.allows("read", it.name)]
 
 
 class DescribeVault(VaultOperation[VaultInfo]):
@@ -54,14 +58,14 @@ class DescribeVault(VaultOperation[VaultInfo]):
         return found[0]
 
 
-class DescribeStore(Operation[StoreInfo]):
+class DescribeStore(CallerOperation[StoreInfo]):
     route = "GET /store"
     role = "read"
 
-    def run(self, backend: Backend) -> StoreInfo:
+    def run_as(self, backend: Backend, caller: Key | None) -> StoreInfo:
         database = backend.database
         product, durable = database.describe()
-        location = database.dialect.location
+        location = "server" if caller else database.dialect.location  # where the database is concerns no key
         return StoreInfo(database.id, location, backend.chosen_by, product, durable, FORMAT, database.embedder())
 
 

@@ -74,6 +74,11 @@ class Database:
         with self.reading() as connection:
             return self.dialect.describe(connection)
 
+    def ping(self) -> None:
+        """Raise `Unavailable` unless the store can be read."""
+        with self.reading() as connection:
+            connection.scalar(sa.select(store.c.id))
+
     def close(self) -> None:
         self._closed = True
         self.dialect.engine.dispose()

@@ -13,6 +13,7 @@ from sqlalchemy import Connection, Row
 from wellkept.records import VaultInfo
 from wellkept.storage.codec import from_microseconds, keyed_hash, to_microseconds
 from wellkept.storage.database import Database
+from wellkept.storage.riders import carry_rider
 from wellkept.storage.rows import VaultSettings
 from wellkept.storage.schema import VAULT_TABLES, contents, jobs, vaults
 
@@ -69,9 +70,10 @@ def lock_vault(database: Database, connection: Connection, settings: VaultSettin
     return vault
 
 
-def describe_vaults(database: Database, name: str | None = None) -> list[VaultInfo]:
-    """Return every vault, in order of name, or only the one of this name."""
-    query = _ALL if name is None else _ALL.where(vaults.c.name_hash == keyed_hash(database.name_key, name))
+def describe_vaults(database: Database, *names: str) -> list[VaultInfo]:
+    """Return the vaults of these names, or with none every vault, in order of name."""
+    hashes = [keyed_hash(database.name_key, name) for name in names]
+    query = _ALL.where(vaults.c.name_hash.in_(hashes)) if names else _ALL
     with database.reading() as connection:
         rows = connection.execute(query).all()
     described = (
@@ -99,8 +101,14 @@ def destroy_vault(database: Database, name: str) -> tuple[dict[str, int], bool]:
                 counts[table.name.removeprefix("wellkept_")] = connection.execute(removal).rowcount
             counts["jobs"] = connection.execute(jobs.delete().where(jobs.c.vault == vault.id)).rowcount
             counts["vaults"] = connection.execute(vaults.delete().where(vaults.c.id == vault.id)).rowcount
+        carry_rider(database, connection, {"counts": counts})
+    return counts, scrub(database)
+
+
+def scrub(database: Database) -> bool:
+    """Drop the older copies of what was erased. Return whether that succeeded."""
     with database.reading() as connection:
-        return counts, database.dialect.scrub(connection)
+        return database.dialect.scrub(connection)
 
 
 def _named(connection: Connection, query: sa.Executable, name_hash: bytes) -> StoredVault | None:

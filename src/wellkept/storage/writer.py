@@ -12,6 +12,7 @@ from wellkept.errors import NotFound
 from wellkept.storage import codec
 from wellkept.storage.database import Database
 from wellkept.storage.reader import with_words
+from wellkept.storage.riders import carry_rider
 from wellkept.storage.rows import Action, Claim, Episode, Parts, VaultSettings
 from wellkept.storage.schema import claims, contents, episodes, vaults
 from wellkept.storage.vaults import StoredVault, lock_vault, vault_with_id
@@ -104,6 +105,7 @@ def write_to(database: Database, settings: VaultSettings, prepared_at: datetime 
         writer = Writer(connection, lock_vault(database, connection, settings), prepared_at)
         yield writer
         writer._flush()
+        _carry_rider(database, writer)
 
 
 @contextmanager
@@ -115,3 +117,9 @@ def write_to_existing(database: Database, vault_id: int, prepared_at: datetime |
         writer = Writer(connection, vault, prepared_at)
         yield writer
         writer._flush()
+        _carry_rider(database, writer)
+
+
+def _carry_rider(database: Database, writer: Writer) -> None:
+    trace = {"vault": writer.vault.id, "after": writer.vault.revision, "through": writer.revision}
+    carry_rider(database, writer.connection, trace)

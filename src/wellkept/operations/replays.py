@@ -1,0 +1,91 @@
+"""Answering a write that has been run already.
+
+Answers are not stored, because they quote what was remembered. Each is made again from the rows that the write added.
+"""
+
+from functools import singledispatch
+from typing import Any
+
+from wellkept.errors import Conflict
+from wellkept.facts.llm.prompts import is_read
+from wellkept.operations.amendments import Amendment
+from wellkept.operations.backend import Backend
+from wellkept.operations.base import Operation
+from wellkept.operations.keys import CreateKey, RevokeKey, RotateKey, managed_key
+from wellkept.operations.reads import fact_of
+from wellkept.operations.transfer import ImportRecords
+from wellkept.operations.vaults import EraseVault, out_of_reach
+from wellkept.operations.writes import Observe, Remember
+from wellkept.recall.view import View
+from wellkept.records import Fact, Imported, Observed, Receipt
+from wellkept.records.access import Key
+from wellkept.storage.riders import Trace
+from wellkept.storage.rows import Claim, Episode, new_id
+from wellkept.storage.vaults import find_vault, scrub
+
+
+@singledispatch
+def replay(operation: Operation[Any], backend: Backend, trace: Trace) -> Any:
+    raise _applied("Its answer cannot be given again, so read what it changed.")
+
+
+@replay.register
+def _observe(operation: Observe, backend: Backend, trace: Trace) -> Observed:
+    episodes, claims = _added(backend, operation.vault, trace)
+    kept = sum(message.role != "system" and bool(message.text.strip()) for message in operation.messages)
+    return Observed(
+        stored=len(episodes),
+        repeated=kept - len(episodes),
+        skipped=tuple(operation._skipped()),
+        claims=len(claims),
+        episodes=tuple(episode.id for episode in episodes),
+        pending=sum(map(is_read, episodes)) if backend.worker else 0,
+    )
+
+
+@replay.register
+def _remember(operation: Remember, backend: Backend, trace: Trace) -> Fact:
+    _, claims = _added(backend, operation.vault, trace)
+    return fact_of(backend, operation.vault, claims[0].id)
+
+
+@replay.register(Amendment)
+def _amend(operation: Amendment[Any], backend: Backend, trace: Trace) -> Any:
+    _, claims = _added(backend, operation.vault, trace)
+    with backend.mirror(operation.vault) as mirror:
+        return operation.outcome(View(mirror), claims)
+
+
+@replay.register
+def _import(operation: ImportRecords, backend: Backend, trace: Trace) -> Imported:
+    episodes, claims = _added(backend, operation.vault, trace)
+    given = sum(record.type != "vault" for record in operation.records)
+    return Imported(len(episodes), len(claims), repeated=given - len(episodes) - len(claims))
+
+
+@replay.register
+def _erase(operation: EraseVault, backend: Backend, trace: Trace) -> Receipt:
+    return Receipt(new_id(), scrub(backend.database), trace["counts"], out_of_reach(backend))
+
+
+@replay.register
+def _revoke(operation: RevokeKey, backend: Backend, trace: Trace) -> Key:
+    return managed_key(backend, None, trace["key"])
+
+
+@replay.register
+def _issue(operation: CreateKey | RotateKey, backend: Backend, trace: Trace) -> None:
+    raise _applied(f"A secret is shown only once. For a new one, rotate the key {trace['key']}.", key=trace["key"])
+
+
+def _added(backend: Backend, name: str, trace: Trace) -> tuple[list[Episode], list[Claim]]:
+    vault, revisions = find_vault(backend.database, name), range(trace["after"] + 1, trace["through"] + 1)
+    if vault is None or vault.id != trace["vault"]:
+        raise _applied("Its vault has been erased since.")
+    with backend.mirror(name) as mirror:
+        episodes = [episode for episode in mirror.episodes if episode.revision in revisions]
+        return episodes, [claim for claim in mirror.claims if claim.revision in revisions]
+
+
+def _applied(remark: str, **details: str) -> Conflict:
+    return Conflict(f"This request was applied earlier, and not again now. {remark}", {"applied": True, **details})

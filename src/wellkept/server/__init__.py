@@ -1,0 +1,10 @@
+"""The server: every declared operation under `/v1`, behind keys."""
+
+from wellkept.errors import MissingExtra
+
+try:
+    import fastapi  # noqa: F401
+    import prometheus_client  # noqa: F401
+    import uvicorn  # noqa: F401
+except ImportError as error:
+    raise MissingExtra.named("server", "The server") from error
