@@ -31,7 +31,7 @@ def postgres_server():
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "local: it looks inside the store, so it is not run through a server")
+    config.addinivalue_line("markers", "local: not run through a server, as it looks inside the store or is slow")
 
 
 def pytest_generate_tests(metafunc):

@@ -193,6 +193,7 @@ def test_a_subclass_reloads_as_itself(path):
     assert type(reloaded(LoudMemory("ana", url=path))) is LoudMemory
 
 
+@pytest.mark.local
 async def test_a_memory_made_from_a_vault_reloads_on_the_same_store(vault):
     vault.remember("My budget is $50K.")
     assert await found(reloaded(VaultMemory(vault)), "budget") == ["My budget is $50K."]

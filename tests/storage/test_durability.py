@@ -115,6 +115,7 @@ def test_a_write_that_cannot_get_the_lock_says_so(url, vault, monkeypatch):
     assert texts(vault.facts()) == ["Ana keeps bees"]
 
 
+@pytest.mark.local
 def test_a_storage_failure_halfway_through_a_change_leaves_the_old_fact_current(vault):
     paper = vault.remember("Casimir wants paper invoices")
 

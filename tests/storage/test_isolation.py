@@ -9,6 +9,7 @@ import wellkept
 from tests.talk import texts
 
 
+@pytest.mark.local
 def test_a_crowd_does_not_hide_one_user(store):
     for number in range(2000):
         store.vault(f"user-{number}").remember("My parcel is late")

@@ -12,12 +12,13 @@ from typing import Literal
 import wellkept
 from wellkept.cli.escapes import without_passwords
 from wellkept.cli.opening import loosely, near_names
-from wellkept.errors import Error, NotFound, Unavailable
+from wellkept.errors import Error, NotFound, Unauthenticated, Unavailable
 from wellkept.records import StoreInfo, VaultInfo
 
 _VAULTS_SHOWN = 20
 _LOOK_ALIKES_SHOWN = 5
 _IN_MEMORY = ":memory:"
+_KEY = re.compile(r"wk_[0-9a-f]{16,}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,7 @@ class _Place:
 
     @property
     def location(self) -> str:
-        return without_passwords(os.path.realpath(self.path) if self.path else self.url)
+        return without_passwords(os.path.realpath(self.path) if self.path else _KEY.sub("***", self.url))
 
 
 def diagnose(url: str | None, vault: str | None) -> Diagnosis:
@@ -68,6 +69,8 @@ def diagnose(url: str | None, vault: str | None) -> Diagnosis:
         return Diagnosis(place.location, place.chosen_by, (*_unopened(place, error), *about_the_place))
     near = near_names(vault, (it.name for it in vaults)) if vault is not None else []
     findings = (*_about_the_vault(vault, vaults, near), *_look_alikes(vaults), *_durability(info), *about_the_place)
+    if place.url.lower().startswith("http") and not place.path and any(it.level != "note" for it in findings):
+        findings += (Finding("note", "key_scope", "A server shows only the vaults that WELLKEPT_KEY grants."),)
     shown = sorted(vaults, key=lambda it: (it.name == vault, it.name in near, it.last_write), reverse=True)
     info = replace(info, location=without_passwords(info.location))
     return Diagnosis(
@@ -88,6 +91,8 @@ def _unopened(place: _Place, error: Error) -> Iterator[Finding]:
     if isinstance(error, Unavailable):
         remedy = "Check the file and who may write to it and its folder." if place.path else "Check the URL and server."
         yield Finding("problem", "cannot_open", f"The store cannot be opened. {cause}\n{remedy}")
+    elif isinstance(error, Unauthenticated):
+        yield Finding("problem", "bad_key", f"The server is running, but did not accept WELLKEPT_KEY. {cause}")
     elif not isinstance(error, NotFound):
         yield Finding("problem", "cannot_open", f"The store cannot be opened. {cause}")
     elif place.chosen_by == "default":

@@ -5,13 +5,15 @@ import functools
 import logging
 import os
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
-from wellkept.errors import InvalidInput, Unavailable
+from wellkept.errors import Forbidden, InvalidInput, NotFound, Unavailable
 from wellkept.integrations.stores import IN_MEMORY, Address, shared_store
+from wellkept.records import Fact
+from wellkept.settings import is_server
 from wellkept.vault import Vault
 
 Result = TypeVar("Result")
@@ -31,17 +33,47 @@ class Failure:
 
 
 class Link:
-    def __init__(self, vault: str | Vault, url: str | None, url_env: str | None) -> None:
+    def __init__(
+        self,
+        vault: str | Vault,
+        url: str | None,
+        url_env: str | None,
+        key_env: str | None = None,
+        also: Sequence[str] = (),
+        share_to: str | None = None,
+    ) -> None:
         if isinstance(vault, str):
-            self.name, self._given, self.address = vault, None, Address.resolve(url, url_env)
-        elif url is None and url_env is None:
-            self.name, self._given, self.address = vault.name, vault, Address(vault._location)
+            self.name, self._given, address = vault, None, Address.resolve(url, url_env)
+            self.also, self.share_to = tuple(also), share_to
+        elif url is None and url_env is None and not also and share_to is None:
+            self.name, self._given, address = vault.name, vault, Address(vault._location)
+            self.also, self.share_to = vault.also, vault.share_to
         else:
-            raise InvalidInput("A Vault already has its store. Leave out url and url_env, or give the vault's name.")
+            raise InvalidInput(
+                "A Vault already has its store and its shared vaults. "
+                "Leave out url, url_env, also and share_to, or give the vault's name."
+            )
+        self.address = address.with_key(key_env)
         self.failures: deque[Failure] = deque(maxlen=_FAILURES_KEPT)
 
     def vault(self) -> Vault:
-        return self._given or shared_store(self.address).vault(self.name)
+        return self._given or shared_store(self.address).vault(self.name, also=self.also, share_to=self.share_to)
+
+    def remember_for_owner(self, text: str, metadata: Mapping[str, Any] | None) -> Fact:
+        """Store a fact as the owner's word. A server would credit it to a prefix key, which serves many owners."""
+        vault = self.vault()
+        if not is_server(self.address.url):
+            return vault.remember(text, metadata=metadata)
+        try:
+            owner = vault.info().owner
+        except NotFound:
+            owner = vault.name
+        try:
+            return vault.remember(text, metadata=metadata, by=owner)
+        except Forbidden as refusal:
+            if refusal.details.get("field") != "by":
+                raise
+            return vault.remember(text, metadata=metadata)  # any other key speaks for itself alone
 
     def saveable_url(self) -> str | None:
         if self._given and self.address.url == IN_MEMORY:

@@ -4,13 +4,13 @@ import atexit
 import os
 import re
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
 from wellkept import store
 from wellkept.errors import InvalidInput
-from wellkept.settings import default_path, read_settings
+from wellkept.settings import default_path, is_server, read_settings
 
 IN_MEMORY = ":memory:"
 
@@ -29,6 +29,20 @@ class Address:
     url_env: str | None = None
     """The variable that held the URL."""
     is_default: bool = False
+    key: str | None = field(default=None, repr=False)
+
+    def with_key(self, key_env: str | None) -> Self:
+        """Add the key for a server: that in the variable `key_env`, or else in WELLKEPT_KEY."""
+        if not is_server(self.url):
+            if key_env is not None:
+                raise InvalidInput("key_env is for a server's http(s):// URL. A database itself checks no key.")
+            return self
+        from wellkept.transports.remote import checked_url
+
+        key = os.environ.get(key_env or "WELLKEPT_KEY")
+        if key_env and not key:  # the name is not repeated, in case the key itself was given in its place
+            raise InvalidInput("The environment variable that key_env names is not set. Set it to the key.")
+        return replace(self, url=checked_url(self.url), key=key)
 
     @classmethod
     def resolve(cls, url: str | None, url_env: str | None) -> Self:
@@ -73,8 +87,8 @@ def _passwords(url: str) -> list[str]:
 class _Shared:
     """One store, opened when it is first needed. Its lock is its own, so a dead server holds up no other store."""
 
-    def __init__(self, url: str) -> None:
-        self._url = url
+    def __init__(self, url: str, key: str | None) -> None:
+        self._url, self._key = url, key
         self._lock = threading.Lock()
         self._store: store.Store | None = None
         self._file: int | None = None
@@ -84,7 +98,7 @@ class _Shared:
             # SQLite would go on writing to a file that was deleted or replaced, where nobody will look again.
             if self._store is None or self._file != self._inode():
                 self.close()
-                self._store = store.open(self._url)
+                self._store = store.open(self._url, key=(self._key or "") if is_server(self._url) else None)
                 self._file = self._inode()
             return self._store
 
@@ -100,12 +114,12 @@ class _Shared:
             return None
 
 
-_stores: dict[str, _Shared] = {}
+_stores: dict[tuple[str, str | None], _Shared] = {}
 
 
 def shared_store(address: Address) -> store.Store:
     """Return this process's store for `address`. The first call opens it, and so may block."""
-    return _stores.setdefault(address.url, _Shared(address.url)).get()
+    return _stores.setdefault((address.url, address.key), _Shared(address.url, address.key)).get()
 
 
 @atexit.register

@@ -31,7 +31,7 @@ class RemoteTransport:
     def __init__(
         self, url: str, key: str | None, timeout: float, chosen_by: Literal["argument", "WELLKEPT_URL"] = "argument"
     ) -> None:
-        self.location = _checked_url(url)
+        self.location = checked_url(url)
         self._authorization = {"Authorization": f"Bearer {_checked_key(key)}"} if key else {}
         self._timeout, self._chosen_by = timeout, chosen_by
         self._client, self._process = self._new_client(), os.getpid()
@@ -144,7 +144,7 @@ def _is_passing(response: httpx2.Response) -> bool:
     return from_a_proxy or response.status_code in (429, 503)
 
 
-def _checked_url(url: str) -> str:
+def checked_url(url: str) -> str:
     """No message repeats the URL, since one that is refused may hold a key."""
     try:
         parsed = httpx2.URL(url.strip())

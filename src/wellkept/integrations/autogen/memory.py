@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Iterable
 from contextlib import aclosing
 from typing import Any, ClassVar, Self
 
@@ -21,7 +21,7 @@ from wellkept.integrations.autogen.content import as_reference, in_full, metadat
 from wellkept.integrations.autogen.context import RecallContext, block_source, show, turns_in
 from wellkept.integrations.autogen.tools import RecallTool, RememberTool
 from wellkept.integrations.briefing import NOTHING, brief
-from wellkept.integrations.link import Failure, Link, Result
+from wellkept.integrations.link import Failure, Result
 from wellkept.integrations.outbox import Outbox
 from wellkept.operations.base import explain
 from wellkept.records import Recall
@@ -32,7 +32,8 @@ class VaultMemory(Memory, Component[VaultMemoryConfig]):
     """Long-term memory in one wellkept vault.
 
     `vault` is a `Vault`, or the name of one in the store at `url`, or at the URL in the environment variable
-    `url_env`. Each turn is given at most `budget` tokens of memory, and waits at most `timeout` seconds for them.
+    `url_env`. A server's key is in the variable `key_env`. `also` and `share_to` are those of `Store.vault`.
+    Each turn is given at most `budget` tokens of memory, and waits at most `timeout` seconds for them.
     `session` names the conversation that `run` and `run_stream` keep.
     """
 
@@ -50,6 +51,9 @@ class VaultMemory(Memory, Component[VaultMemoryConfig]):
         *,
         url: str | os.PathLike[str] | None = None,
         url_env: str | None = None,
+        key_env: str | None = None,
+        also: Iterable[str] | None = None,
+        share_to: str | None = None,
         session: str | None = None,
         budget: int = BUDGET,
         timeout: float = TIMEOUT,
@@ -59,13 +63,16 @@ class VaultMemory(Memory, Component[VaultMemoryConfig]):
                 vault=vault.name if isinstance(vault, Vault) else vault,
                 url=os.fspath(url) if isinstance(url, os.PathLike) else url,
                 url_env=url_env,
+                key_env=key_env,
+                also=also,
+                share_to=share_to,
                 session=session,
                 budget=budget,
                 timeout=timeout,
             )
         except ValidationError as error:
             raise explain(error) from None
-        self._link = Link(vault, self._options.url, url_env)
+        self._link = self._options.link(vault)
         self._outbox = Outbox(self._link, origin="autogen")
         self._people: set[str] = set()
 
@@ -108,7 +115,7 @@ class VaultMemory(Memory, Component[VaultMemoryConfig]):
     async def add(self, content: MemoryContent, cancellation_token: CancellationToken | None = None) -> None:
         """Store text, Markdown or JSON as one fact, as the user's word."""
         text, metadata = text_of(content), metadata_of(content)
-        await self._call(lambda vault: vault.remember(text, metadata=metadata), cancellation_token)
+        await self._call(lambda _: self._link.remember_for_owner(text, metadata), cancellation_token)
 
     async def clear(self) -> None:
         """Erase this vault, with its history, and no other."""

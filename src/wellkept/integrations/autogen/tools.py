@@ -38,7 +38,7 @@ class _VaultTool(BaseTool[Arguments, Any], Component[VaultMemoryConfig]):
 
     @classmethod
     def _from_config(cls, config: VaultMemoryConfig) -> Self:
-        return cls(Link(config.vault, config.url, config.url_env), config)
+        return cls(config.link(config.vault), config)
 
 
 @final
