@@ -14,10 +14,11 @@ from wellkept.settings import default_path, read_settings
 from wellkept.storage.database import Database
 from wellkept.storage.rows import VaultSettings
 from wellkept.storage.vaults import find_vault
+from wellkept.wiki.shelf import Shelves
 
 
 class Backend:
-    """One open store: its database, its embedder, its cache and, with an LLM extractor, its worker."""
+    """One open store: its database, its embedder, its caches and, with an LLM extractor, its worker."""
 
     def __init__(
         self, url: str | None, embedder: Embedder | None, *, extractor: LLMExtractor | None = None, create: bool = True
@@ -32,9 +33,10 @@ class Backend:
         self._embedder_label = self.embedder.name + ("" if isinstance(embedder, StaticEmbedder) else size)
         self.database = Database(url, settings.lock_timeout, create=create)
         self.mirrors = Mirrors(self.database, self.embedder, settings.cache_mb * 2**20)
+        self.shelves = Shelves(self.embedder, settings.cache_mb * 2**20)
         self.worker: Worker | None = None
         try:
-            self._check_embedder()
+            self.check_embedder()
             self.worker = Worker(self.database, self.mirrors, extractor) if extractor else None
         except BaseException:
             self.close()
@@ -43,7 +45,7 @@ class Backend:
     @contextmanager
     def mirror(self, vault: str) -> Iterator[Mirror]:
         with self.mirrors.current(vault) as mirror:
-            self._check_embedder()  # another process may have made the store's first write since it was opened
+            self.check_embedder()  # another process may have made the store's first write since it was opened
             yield mirror
 
     def settings_of(self, vault: str) -> VaultSettings:
@@ -53,7 +55,7 @@ class Backend:
     def claim_vectors(self) -> None:
         """Call before storing vectors. The first writer's embedder becomes the store's."""
         self.database.adopt_embedder(self._embedder_label)
-        self._check_embedder()
+        self.check_embedder()
 
     def required_worker(self) -> Worker:
         if self.worker is None:
@@ -65,8 +67,9 @@ class Backend:
             self.worker.close()
         self.database.close()
         self.mirrors.clear()
+        self.shelves.clear()
 
-    def _check_embedder(self) -> None:
+    def check_embedder(self) -> None:
         if (stored := self.database.embedder()) not in (None, self._embedder_label):
             raise IncompatibleStore(
                 f'This store was indexed with "{stored}", not "{self._embedder_label}". Open it with that embedder. '

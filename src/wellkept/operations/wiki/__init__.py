@@ -1,0 +1,1 @@
+"""The operations of a wiki, and the steps that they share."""

@@ -1,0 +1,96 @@
+"""Many pages in one request, which is what a sync needs of a store."""
+
+import hashlib
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
+
+from wellkept import limits
+from wellkept.operations.backend import Backend
+from wellkept.operations.base import VaultOperation
+from wellkept.operations.fields import Name
+from wellkept.operations.wiki.current import all_pages
+from wellkept.operations.wiki.fields import BaseVersion, Note, PagePath, PageText
+from wellkept.operations.wiki.files import adopt_folder, reconcile
+from wellkept.operations.wiki.saving import Edit, save
+from wellkept.records.wiki import Manifest, PageBatch, PageDigest, SavedBatch
+from wellkept.storage.pages import latest_versions
+from wellkept.storage.vaults import StoredVault, find_vault
+from wellkept.wiki.paths import key_of
+from wellkept.wiki.shelf import as_page
+
+
+def digest(content: str) -> str:
+    return hashlib.sha256(content.encode()).hexdigest()
+
+
+def _few(items: tuple[object, ...]) -> tuple[object, ...]:
+    limits.within(len(items), limits.BATCH_PAGES, "pages", "Send them in several requests.")
+    return items
+
+
+class PageEdit(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    path: PagePath
+    content: PageText | None
+    """None deletes the page."""
+    base_version: BaseVersion
+    note: Note = None
+
+
+class ReadManifest(VaultOperation[Manifest]):
+    route = "GET /wiki/manifest"
+    role = "read"
+
+    def run(self, backend: Backend) -> Manifest:
+        with all_pages(backend, self.vault) as (shelf, _):
+            vault, versions = shelf.vault, [page.version for page in shelf.in_order()]
+        pages = tuple(PageDigest(it.path, it.number, len(it.content), digest(it.content)) for it in versions)
+        return Manifest(backend.database.id, _id_of(vault), pages)
+
+
+class ReadPages(VaultOperation[PageBatch]):
+    route = "POST /wiki/batch/read"
+    role = "read"
+
+    paths: Annotated[tuple[PagePath, ...], AfterValidator(_few)]
+
+    def run(self, backend: Backend) -> PageBatch:
+        if (vault := find_vault(backend.database, self.vault)) is None:
+            return PageBatch(())
+        reconcile(backend, vault, self.paths)
+        with backend.database.reading(vault.id) as connection:
+            found = latest_versions(connection, vault, map(key_of, self.paths))
+        return PageBatch(tuple(as_page(version) for version in found.values() if not version.deleted))
+
+
+class WritePages(VaultOperation[SavedBatch]):
+    """Each edit is saved or refused by itself."""
+
+    route = "POST /wiki/batch/write"
+    role = "write"
+
+    edits: Annotated[tuple[PageEdit, ...], AfterValidator(_few)]
+    by: Name | None = None
+
+    @model_validator(mode="after")
+    def _small_enough(self) -> Self:
+        characters = sum(len(edit.content or "") for edit in self.edits)
+        limits.within(characters, limits.BATCH_CHARACTERS, "characters", "Send them in several requests.")
+        return self
+
+    def run(self, backend: Backend) -> SavedBatch:
+        vault = find_vault(backend.database, self.vault) or adopt_folder(backend, self.vault)
+        unread = reconcile(backend, vault, [edit.path for edit in self.edits]).unread if vault else {}
+        blocked = {key_of(path): f"Its file beside the store cannot be used. {why}" for path, why in unread.items()}
+        refused = {edit.path: blocked[key] for edit in self.edits if (key := key_of(edit.path)) in blocked}
+        if not (edits := [Edit(**dict(edit)) for edit in self.edits if edit.path not in refused]):
+            return SavedBatch(_id_of(vault), {}, refused)
+        saved = save(backend, self.vault, edits, self.by, skip_stale=True)
+        refused |= {edit.path: f"The page is no longer at version {edit.base_version}." for edit in saved.stale}
+        return SavedBatch(_id_of(saved.vault), {version.path: version.number for version in saved.versions}, refused)
+
+
+def _id_of(vault: StoredVault | None) -> str | None:
+    return f"{vault.id:x}" if vault else None

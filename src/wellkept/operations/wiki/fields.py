@@ -1,0 +1,28 @@
+"""The kinds of value that a wiki's requests carry."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, StrictInt, StrictStr
+
+from wellkept import limits
+from wellkept.operations.fields import checked_text
+from wellkept.wiki.paths import page_path
+
+
+def page_text(text: str) -> str:
+    if "\0" in checked_text(text, limits.PAGE_CHARACTERS, "Divide it into several pages."):
+        raise ValueError("It holds a NUL character, so it is not text. Check how it was decoded.")
+    return text
+
+
+def _note(text: str | None) -> str | None:
+    return checked_text(text or "", limits.NAME_CHARACTERS) or None
+
+
+_MOST = 2**31 - 2  # what the column holds, less room for one more
+
+PagePath = Annotated[StrictStr, AfterValidator(page_path)]
+PageText = Annotated[StrictStr, AfterValidator(page_text)]
+Note = Annotated[StrictStr | None, AfterValidator(_note)]
+BaseVersion = Annotated[StrictInt, Field(ge=0, le=_MOST)]
+VersionNumber = Annotated[StrictInt, Field(ge=1, le=_MOST)]

@@ -1,0 +1,69 @@
+"""Which folder holds a vault's pages, and how each file was when it last agreed with its page."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from wellkept.storage.codec import keyed_hash
+from wellkept.storage.pages import path_hash
+from wellkept.storage.reader import with_words
+from wellkept.storage.schema.wiki import folders, page_files
+from wellkept.storage.vaults import StoredVault
+from wellkept.storage.writer import Writer
+
+_OF_VAULT = page_files.c.vault_id == sa.bindparam("vault")
+_OF_PATHS = _OF_VAULT & page_files.c.path_hash.in_(sa.bindparam("hashes", expanding=True))
+_FILED = page_files.select().where(_OF_PATHS)
+_CHOICES = with_words(folders).order_by(folders.c.revision)
+
+
+class Filed(NamedTuple):
+    content_hash: str
+    stamp: str | None
+
+
+class FolderChoice(NamedTuple):
+    kind: Literal["default", "chosen", "none"]
+    path: str = ""
+
+
+def content_hash(vault: StoredVault, content: str) -> str:
+    return keyed_hash(vault.hash_key, "content", content).hex()
+
+
+def filed(connection: Connection, vault: StoredVault, keys: Iterable[str]) -> dict[str, Filed]:
+    key_of = {path_hash(vault, key): key for key in keys}
+    rows = connection.execute(_FILED, {"vault": vault.id, "hashes": list(key_of)}).all()
+    return {key_of[row.path_hash]: Filed(row.content_hash.hex(), row.stamp) for row in rows}
+
+
+def count_filed(connection: Connection, vault: StoredVault) -> int:
+    return connection.execute(sa.select(sa.func.count()).where(_OF_VAULT), {"vault": vault.id}).scalar_one()
+
+
+def note_files(writer: Writer, files: Mapping[str, Filed | None]) -> None:
+    """Record how the file at each key now is, or with None that there is none."""
+    vault = writer.vault
+    by_hash = {path_hash(vault, key): file for key, file in files.items()}
+    writer.connection.execute(page_files.delete().where(_OF_PATHS), {"vault": vault.id, "hashes": list(by_hash)})
+    if rows := [
+        {"vault_id": vault.id, "path_hash": path, "content_hash": bytes.fromhex(it.content_hash), "stamp": it.stamp}
+        for path, it in by_hash.items()
+        if it
+    ]:
+        writer.connection.execute(page_files.insert(), rows)
+
+
+def folder_choices(connection: Connection, vault: StoredVault) -> list[FolderChoice]:
+    """Every folder that the vault has had, ending with its present one."""
+    rows = connection.execute(_CHOICES, {"vault_id": vault.id}).all()
+    return [FolderChoice("default"), *(FolderChoice(row.kind, os.fsdecode(row.body)) for row in rows)]
+
+
+def choose_folder(writer: Writer, choice: FolderChoice) -> None:
+    """Change the folder. What is known of the last one's files is forgotten, so no absence counts as a deletion."""
+    writer.connection.execute(page_files.delete().where(_OF_VAULT), {"vault": writer.vault.id})
+    writer.add(folders, {"kind": choice.kind}, os.fsencode(choice.path))

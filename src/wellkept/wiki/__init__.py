@@ -1,0 +1,1 @@
+"""The record: Markdown pages, their files and their index."""

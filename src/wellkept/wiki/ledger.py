@@ -1,0 +1,58 @@
+"""What a synced folder and its store last agreed on. It is kept in the folder, where git ignores it."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from wellkept.errors import Conflict, InvalidInput
+from wellkept.records.wiki import Manifest
+from wellkept.wiki.folder import Folder
+
+_HIDDEN = ".wellkept"
+
+
+class Agreed(NamedTuple):
+    version: int
+    sha256: str
+
+
+class Ledger:
+    """One for each store and vault that the folder is synced with."""
+
+    def __init__(self, root: Path, vault: str, manifest: Manifest) -> None:
+        pairing = hashlib.sha256(json.dumps([manifest.store_id, vault]).encode()).hexdigest()[:32]
+        self._folder, self._name = Folder(root), f"{_HIDDEN}/sync-{pairing}.json"
+        self.path = root / self._name
+        self.vault_id = manifest.vault_id
+        self.agreed: dict[str, Agreed] = {}
+        known_as = self._load()
+        if self.agreed and known_as != manifest.vault_id:
+            raise Conflict(
+                f"The vault {vault!r} has been erased since {root} was last synced, so nothing was sent. "
+                f"To send these files all the same, remove {self.path}"
+            )
+
+    def save(self) -> None:
+        state = json.dumps({"vault_id": self.vault_id, "agreed": self.agreed}).encode()
+        try:
+            for name, content in ((f"{_HIDDEN}/.gitignore", b"*\n"), (self._name, state)):
+                self._folder.write(name, content, over=self._folder.find(name))
+        except OSError as error:
+            raise InvalidInput(
+                f"The sync cannot be recorded in {self.path}: {error.strerror}. Make it writable, and sync again."
+            ) from None
+        self._folder.flush()
+
+    def _load(self) -> object:
+        try:
+            if self._folder.find(self._name) is None:
+                return None
+            state = json.loads(self.path.read_bytes())
+            self.agreed = {key: Agreed(int(version), str(sha)) for key, (version, sha) in state["agreed"].items()}
+            return state["vault_id"]
+        except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
+            raise InvalidInput(
+                f"The record of the last sync, {self.path}, cannot be read ({error}). "
+                "Remove it. The next sync then deletes nothing, and keeps both sides of every difference."
+            ) from None

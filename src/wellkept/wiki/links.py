@@ -1,0 +1,77 @@
+"""The links of a page, and the pages that they lead to."""
+
+import functools
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from wellkept.wiki.front_matter import body_start
+from wellkept.wiki.paths import SUFFIX, is_page, key_of
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]*+)[^\[\]\n]*+\]\]")
+_ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|/", re.IGNORECASE)
+_ATTACHMENT = re.compile(r"\.[a-z][a-z0-9]{1,9}$", re.IGNORECASE)
+
+
+class Targets:
+    """Where links lead, among these pages."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._paths = {key_of(path): path for path in paths}
+        self._by_ending: dict[str, str] = {}
+        for key in sorted(self._paths, key=lambda key: (key.count("/"), key)):
+            steps = key.split("/")
+            for first in range(len(steps)):
+                self._by_ending.setdefault("/".join(steps[first:]), self._paths[key])
+
+    def of(self, link: str, source: str) -> str | None:
+        """The page beside `source` with that name, or else the one nearest the top whose path ends so."""
+        path = link if is_page(link) else link + SUFFIX
+        return self._paths.get(key_of(_beside(source, path))) or self._by_ending.get(key_of(path))
+
+    def is_broken(self, link: str, source: str) -> bool:
+        """Whether it leads nowhere. An attachment, or a file outside the wiki, is not ours to check."""
+        ours = (is_page(link) or not _ATTACHMENT.search(link)) and not _beside(source, link).startswith("../")
+        return ours and self.of(link, source) is None
+
+
+def links(content: str) -> tuple[str, ...]:
+    """The targets of `[[links]]` and of relative Markdown links to pages, without those in code."""
+    return tuple(dict.fromkeys(link for link in _links(content) if link))
+
+
+def _links(content: str) -> Iterator[str]:
+    start = body_start(content)
+    yield from _wiki_links(content[:start])
+    if "[" not in content[start:]:
+        return
+    for block in _parser().parse(content[start:]):
+        for token in block.children or ():
+            if token.type == "text":
+                yield from _wiki_links(token.content)
+            elif token.type == "link_open":
+                target = unquote(str(token.attrs["href"]).partition("#")[0])
+                if is_page(target) and not _ELSEWHERE.match(target):
+                    yield target if target.startswith(".") else f"./{target}"
+
+
+def _wiki_links(text: str) -> Iterator[str]:
+    return (found[1].strip().lstrip("/") for found in _WIKI_LINK.finditer(text))
+
+
+def _beside(source: str, link: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(source), link))
+
+
+@functools.cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt().disable("emphasis")  # it would divide a link such as [[__init__]]
+    parser.parse("# a\n\n- [b](c)\n")  # it compiles its rules on first use, which two threads must not do at once
+    return parser
