@@ -6,11 +6,11 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Annotated, ClassVar, Generic, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, TypeAdapter, ValidationError, model_validator
 
 from wellkept.errors import Conflict, Forbidden, InvalidInput, NotFound
 from wellkept.operations.backend import Backend
-from wellkept.operations.base import CallerOperation, Result, Role
+from wellkept.operations.base import CallerOperation, Result, Role, explain
 from wellkept.operations.fields import KeyId, Name, Time, end_of
 from wellkept.records.access import Key, NewKey
 from wellkept.storage.audit import audit_rows
@@ -22,6 +22,7 @@ FIRST_KEY = "first"
 """The id of the admin key that a store's first server makes."""
 
 _MOST_VAULTS = 1_000  # a key's grants are read on every request
+_NAMES, _ROLES = TypeAdapter(list[Name]), TypeAdapter(dict[Name, Role])
 
 
 def _prefix(prefix: str) -> str:
@@ -33,7 +34,10 @@ def _prefix(prefix: str) -> str:
 def _names(vaults: object) -> object:
     if isinstance(vaults, str) or not isinstance(vaults, Iterable):
         raise ValueError('It must be a list of names, such as ["ana"], or a mapping of names to roles.')
-    return dict(vaults) if isinstance(vaults, Mapping) else list(vaults)
+    try:  # each form by itself, so that an error is about the one that was meant
+        return _ROLES.validate_python(dict(vaults)) if isinstance(vaults, Mapping) else _NAMES.validate_python(vaults)
+    except ValidationError as error:
+        raise ValueError(str(explain(error))) from None
 
 
 class KeyChange(CallerOperation[Result], Generic[Result]):

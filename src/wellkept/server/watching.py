@@ -5,6 +5,7 @@ import time
 from http import HTTPMethod
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
+from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
@@ -41,7 +42,8 @@ class Watch:
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
         # The path as declared, never as asked for, which is a stranger's text.
-        path = getattr(scope.get("route"), "path", None)
+        declared = (it for it in scope["app"].routes if isinstance(it, Route | Mount))
+        path = next((it.path for it in declared if getattr(it, "endpoint", it.app) is scope.get("endpoint")), None)
         route = f"{scope['method']} {path}" if path and scope["method"] in HTTPMethod.__members__ else "other"
         self._requests.labels(route, status).inc()
         self._seconds.labels(route).observe(seconds)
