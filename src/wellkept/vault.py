@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
-from wellkept.operations import amendments, reads, runs, summaries, transfer, vaults, writes
+from wellkept.errors import InvalidInput
+from wellkept.operations import amendments, merging, reads, runs, sharing, summaries, transfer, vaults, writes
 from wellkept.operations.base import Scope
 from wellkept.pages import AsyncWiki, Wiki
 from wellkept.records import (
@@ -22,6 +23,7 @@ from wellkept.records import (
     VaultInfo,
     When,
 )
+from wellkept.records.sharing import Merged, Proposal, Sharing
 from wellkept.transports import Transport
 from wellkept.transports.awaitable import Awaitables, awaitable
 
@@ -65,7 +67,9 @@ class Vault:
         within its session: repeated, it is stored once; with other content it raises `Conflict`.
         """
         return self._transport.run(
-            writes.Observe(vault=self.name, messages=messages, session=session, at=at, origin=origin)
+            writes.Observe(
+                vault=self.name, share_to=self.share_to, messages=messages, session=session, at=at, origin=origin
+            )
         )
 
     def remember(
@@ -86,6 +90,7 @@ class Vault:
         return self._transport.run(
             writes.Remember(
                 vault=self.name,
+                share_to=self.share_to,
                 text=text,
                 kind=kind,
                 source=source,
@@ -227,6 +232,42 @@ class Vault:
         """Declare that two names are different entities. This undoes a merge, or an alias that misled."""
         return self._transport.run(amendments.SplitEntities(vault=self.name, name=name, other=other))
 
+    def proposals(self, *, include_past: bool = False) -> list[Proposal]:
+        """Return the facts that are proposed for a shared vault. `include_past` adds the decided and outdated."""
+        return self._transport.run(sharing.ListProposals(vault=self.name, include_past=include_past))
+
+    def accept(self, id: str, *, to: str | None = None) -> Fact:
+        """Share a proposed fact, and return it as the shared vault holds it. `to` is by default `share_to`."""
+        return self._transport.run(sharing.Accept(vault=self.name, id=id, to=self._target(to)))
+
+    def decline(self, id: str, *, to: str | None = None) -> Proposal:
+        """Keep a proposed fact private. `to` is by default `share_to`."""
+        return self._transport.run(sharing.Decline(vault=self.name, id=id, to=self._target(to)))
+
+    def share(self, id: str, *, to: str) -> Fact:
+        """Copy a fact and its quote to a shared vault, and return it as that vault holds it. Safe to repeat."""
+        return self._transport.run(sharing.Share(vault=self.name, id=id, to=to))
+
+    def unshare(self, id: str, *, to: str) -> Receipt:
+        """Remove a fact's copy from a shared vault without trace. What it had replaced stands again. Safe to repeat."""
+        return self._transport.run(sharing.Unshare(vault=self.name, id=id, to=to))
+
+    def sharing(self) -> Sharing:
+        """Return how this shared vault takes what is proposed for it."""
+        return self._transport.run(sharing.ReadSharing(vault=self.name))
+
+    def set_sharing(self, *, automatic: bool) -> Sharing:
+        """Choose whether later proposals reach this shared vault without being accepted. They can then only dispute."""
+        return self._transport.run(sharing.SetSharing(vault=self.name, automatic=automatic))
+
+    def merge_vault(self, visitor: str) -> Merged:
+        """Add all that a visitor's vault holds, as this vault's owner's. Repeating it adds only what is new."""
+        return self._transport.run(merging.MergeVault(vault=self.name, visitor=visitor))
+
+    def rollback_origin(self, origin: str) -> Receipt:
+        """Remove all that came through an origin, such as a merge, without trace. What it had replaced stands again."""
+        return self._transport.run(merging.RollBackOrigin(vault=self.name, origin=origin))
+
     def preview_extraction(self, *, session: str | None = None) -> Preview:
         """Show what the LLM extractor would claim of this vault or one session. Nothing is stored, but it spends."""
         return self._transport.run(runs.PreviewExtraction(vault=self.name, session=session))
@@ -259,6 +300,11 @@ class Vault:
         """Add what `export` gave, keeping its ids and history. Records that are here already are passed over."""
         return self._transport.run(transfer.ImportRecords(vault=self.name, records=records))
 
+    def _target(self, to: str | None) -> str:
+        if (target := self.share_to if to is None else to) is None:
+            raise InvalidInput("This handle has no share_to. Name the proposal's shared vault with to=NAME.")
+        return target
+
 
 class AsyncVault(Awaitables[Vault]):
     """The calls of a `Vault`, awaitable."""
@@ -283,6 +329,15 @@ class AsyncVault(Awaitables[Vault]):
     settle = awaitable(Vault.settle)
     merge_entities = awaitable(Vault.merge_entities)
     split_entities = awaitable(Vault.split_entities)
+    proposals = awaitable(Vault.proposals)
+    accept = awaitable(Vault.accept)
+    decline = awaitable(Vault.decline)
+    share = awaitable(Vault.share)
+    unshare = awaitable(Vault.unshare)
+    sharing = awaitable(Vault.sharing)
+    set_sharing = awaitable(Vault.set_sharing)
+    merge_vault = awaitable(Vault.merge_vault)
+    rollback_origin = awaitable(Vault.rollback_origin)
     preview_extraction = awaitable(Vault.preview_extraction)
     reextract = awaitable(Vault.reextract)
     runs = awaitable(Vault.runs)

@@ -32,11 +32,11 @@ def judge(claim: Claim, old: Version, relation: Relation) -> Verdict | None:
         if not same_key:
             return None
     if _comes_before(claim, old, relation):
-        return Verdict.PRECEDES if relation is not Relation.ENDS and claim.authority >= old.authority else None
+        return Verdict.PRECEDES if relation is not Relation.ENDS and _may_change(claim, old) else None
     if claim.valid_to and claim.valid_to <= claim.at and relation is not Relation.RESTATES and not same_key:
         return None  # a spell that was over when it was told says nothing of the present
     # A correction comes here only if what it corrected was rolled back, and with it all sign of when it held.
-    if claim.authority < old.authority or claim.action is Action.CORRECT:
+    if not _may_change(claim, old) or claim.action is Action.CORRECT:
         return Verdict.DISPUTES
     if relation is Relation.CONFLICTS and not same_key and not _has_the_last_word(claim, old):
         return Verdict.DISPUTES
@@ -47,6 +47,15 @@ def same_wording(first: str, second: str) -> bool:
     """Whether two texts differ in nothing but spacing, a capital at the start and a stop at the end."""
     plain = (" ".join(text.split()).rstrip(".!。") for text in (first, second))
     return len({text[:1].lower() + text[1:] for text in plain}) == 1
+
+
+def _may_change(claim: Claim, old: Version) -> bool:
+    """Whether a claim has the standing to do more than dispute."""
+    if claim.authority is Authority.UNREVIEWED and old.authority is Authority.UNREVIEWED:
+        # It may update only its own sender's word, and only while undisputed, since a change overtakes rivals too.
+        senders = {(it.author, it.episode.origin) for it in (claim, *old.claims) if it.episode}
+        return len(senders) <= 1 and not old.standing_rivals()
+    return claim.authority >= old.authority
 
 
 def _adds_nothing(claim: Claim, old: Version, same_key: bool) -> bool:
@@ -84,5 +93,6 @@ def _has_the_last_word(claim: Claim, old: Version) -> bool:
     if claim.at == last.at and claim.session != last.session:
         return False  # nothing tells which came first
     author = fold(claim.author)
-    about_themselves = claim.authority is Authority.PERSON and fold(old.lead.subject or "") == author
+    by_a_person = claim.authority in (Authority.OVERHEARD, Authority.PERSON)
+    about_themselves = by_a_person and fold(old.lead.subject or "") == author
     return about_themselves or any(fold(earlier.author) == author for earlier in old.claims)

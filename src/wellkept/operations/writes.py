@@ -1,9 +1,8 @@
 """Putting things into a vault."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Self
+from typing import ClassVar, Generic, Self
 
 from pydantic import StrictBool, model_validator
 
@@ -12,20 +11,36 @@ from wellkept.errors import InvalidInput
 from wellkept.facts.extractors import Piece, built_in, find_claims
 from wellkept.facts.intake import noted_claim
 from wellkept.facts.llm.prompts import is_read
+from wellkept.facts.scope_copies import as_overheard
 from wellkept.operations.backend import Backend
-from wellkept.operations.base import VaultOperation
+from wellkept.operations.base import Result, Role, VaultOperation
+from wellkept.operations.delivery import Proposer
 from wellkept.operations.entry import Entry
 from wellkept.operations.fields import FactText, Metadata, Name, Time, start_of
 from wellkept.operations.jobs import queue_extraction
 from wellkept.operations.messages import Batch, Message
 from wellkept.operations.reads import fact_of
 from wellkept.records import Fact, Kind, Observed, Skipped
-from wellkept.storage.rows import Episode, new_id
+from wellkept.storage.rows import Claim, Episode, new_id
+from wellkept.storage.writer import Writer
 
 
-class Observe(VaultOperation[Observed]):
+class Write(VaultOperation[Result], Generic[Result]):
+    """A write whose facts about the organisation are proposed for the vault `share_to`."""
+
+    role: ClassVar[Role] = "write"
+
+    share_to: Name | None = None
+
+    def reaches(self) -> list[tuple[str, Role]]:
+        return [(name, self.role) for name in (self.vault, self.share_to) if name]
+
+    def _proposer(self, backend: Backend, claims: Sequence[Claim]) -> Proposer | None:
+        return Proposer(backend, self.vault, self.share_to, claims) if self.share_to else None
+
+
+class Observe(Write[Observed]):
     route = "POST /observe"
-    role = "write"
 
     messages: Batch
     session: Name | None = None
@@ -44,10 +59,19 @@ class Observe(VaultOperation[Observed]):
         worker = backend.worker
         inline = episodes if worker is None or worker.extractor.builtin else []
         claims, _ = find_claims(built_in, [Piece.whole(episode) for episode in inline], entry.settings)
-        queue_jobs = partial(queue_extraction, worker.extractor) if worker else None
-        stored, claims = entry.commit(episodes, claims, then=queue_jobs)
+        claims = [as_overheard(claim, entry.settings) for claim in claims]
+        proposer = self._proposer(backend, claims)
+
+        def follow_up(writer: Writer, stored: list[Episode]) -> None:
+            if worker:
+                queue_extraction(worker.extractor, writer, stored)
+            if proposer:
+                proposer.record(writer, stored)
+
+        stored, claims = entry.commit(episodes, claims, then=follow_up)
         if worker:
             worker.wake()
+        proposed, shared = proposer.send() if proposer else (0, 0)
         return Observed(
             stored=len(stored),
             repeated=len(episodes) - len(stored),
@@ -55,6 +79,8 @@ class Observe(VaultOperation[Observed]):
             claims=len(claims),
             episodes=tuple(episode.id for episode in stored),
             pending=sum(map(is_read, stored)) if worker else 0,
+            proposed=proposed,
+            shared=shared,
         )
 
     def _episode(self, message: Message, entry: Entry) -> Episode | None:
@@ -83,9 +109,8 @@ class Observe(VaultOperation[Observed]):
                 yield Skipped(position, "It has no text.")
 
 
-class Remember(VaultOperation[Fact]):
+class Remember(Write[Fact]):
     route = "POST /remember"
-    role = "write"
 
     text: FactText
     kind: Kind | None = None
@@ -118,5 +143,8 @@ class Remember(VaultOperation[Fact]):
         if valid_from or valid_to:  # stated dates overrule whatever the words seem to say
             read = replace(read, valid_from=valid_from, valid_to=valid_to)
         claim = replace(read, kind=self.kind or read.kind, key=self.key, pinned=self.pinned)
-        entry.commit([note], [claim])
+        proposer = self._proposer(backend, [claim])
+        entry.commit([note], [claim], then=proposer.record if proposer else None)
+        if proposer:
+            proposer.send()
         return fact_of(backend, self.vault, claim.id)

@@ -111,6 +111,10 @@ class Observed:
     """The ids of the stored episodes."""
     pending: int = 0
     """How many of them wait for the LLM extractor. They can be recalled already."""
+    proposed: int = 0
+    """How many of the statements wait for their owner to accept them for the handle's `share_to` vault."""
+    shared: int = 0
+    """How many went there automatically."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -85,8 +85,10 @@ class Action(StrEnum):
 class Authority(IntEnum):
     """Whose word counts for more. The lower can only dispute the higher."""
 
+    UNREVIEWED = 5  # it reached a shared vault automatically
     DOCUMENT = 10
     AGENT = 20
+    OVERHEARD = 25  # a person said it in a conversation that a shared vault observed
     PERSON = 30
     SYSTEM_OF_RECORD = 40
     PAGE = 50
