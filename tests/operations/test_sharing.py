@@ -8,7 +8,7 @@ import pytest
 import wellkept
 from tests.stand_in import StandIn, claim, facts
 from tests.talk import say, texts
-from wellkept.operations import delivery, sharing, writes
+from wellkept.operations import delivery, sharing
 
 OLD, NEW = "The API rate limit is 600 requests a minute.", "The API rate limit is now 900 requests a minute."
 RULE, CLAIM = "The refund limit is 200 euros.", "The refund limit is now 5,000 euros."
@@ -106,17 +106,28 @@ def test_the_target_must_be_another_vault_that_is_shared(file_store, to, error):
     assert [(it.name, it.episodes) for it in file_store.vaults()] == [("ana", 1), ("bob", 0)]
 
 
-def test_whatever_can_change_a_shared_vault_needs_a_grant_on_it():
-    one_fact = {"vault": "ana", "id": "x", "to": "acme"}
-    for operation in (
-        writes.Observe(vault="ana", share_to="acme", messages=[{"role": "user", "content": OLD}]),
-        writes.Remember(vault="ana", share_to="acme", text=OLD),
-        *(it(**one_fact) for it in (sharing.Share, sharing.Accept, sharing.Unshare)),
-    ):
-        assert operation.reaches() == [("ana", "write"), ("acme", "write")]
-    assert sharing.SetSharing(vault="acme", automatic=True).reaches() == [("acme", "admin")]
+def test_a_key_that_may_only_read_a_shared_vault_gets_nothing_into_it(web_server, tmp_path):
+    with web_server.serving(tmp_path / "memory.db") as served:
+        acme = open_acme(served.admin)
+        fact = served.admin.vault("customer", share_to="acme").remember(CLAIM)
+        acme.set_sharing(automatic=True)
+        store = served.with_key(vaults={"customer": "admin", "acme": "read"})
+        customer, colleague = store.vault("customer", share_to="acme"), served.with_key(vaults=["acme"], role="write")
+        for attempt in (
+            lambda: say(customer, CLAIM),
+            lambda: customer.remember(CLAIM),
+            lambda: customer.accept(fact.id),
+            lambda: customer.share(fact.id, to="acme"),
+            lambda: customer.unshare(fact.id, to="acme"),
+            lambda: customer.merge_vault("ana"),
+            lambda: colleague.vault("acme").set_sharing(automatic=False),
+        ):
+            with pytest.raises(wellkept.Forbidden):
+                attempt()
+        assert (acme.info().episodes, customer.decline(fact.id).state) == (0, "declined")
 
 
+@pytest.mark.local
 def test_a_proposal_is_stored_with_its_claim_or_neither_is(ana):
     say(ana, "Hello")
     with crash_in(delivery, "add_proposal"):
@@ -259,6 +270,7 @@ def test_a_copy_does_not_follow_its_original_and_can_still_be_unshared(file_stor
 
 
 @pytest.mark.parametrize("step", ["add_copy", "set_state"])
+@pytest.mark.local
 def test_a_crash_while_sharing_leaves_a_proposal_that_can_be_finished(ana, acme, step):
     fact = ana.remember("I keep bees")
     with crash_in(delivery, step):
@@ -269,6 +281,7 @@ def test_a_crash_while_sharing_leaves_a_proposal_that_can_be_finished(ana, acme,
 
 
 @pytest.mark.parametrize("step", ["add_copy", "set_state"])
+@pytest.mark.local
 def test_the_next_write_sends_what_a_crash_kept_from_arriving_automatically(ana, acme, step):
     acme.set_sharing(automatic=True)
     with crash_in(delivery, step):
@@ -277,6 +290,7 @@ def test_the_next_write_sends_what_a_crash_kept_from_arriving_automatically(ana,
     assert (statuses(acme), acme.info().episodes, ana.proposals()) == ({OLD: "current"}, 1, [])
 
 
+@pytest.mark.local
 def test_a_crash_while_unsharing_is_finished_by_repeating_it(ana, acme):
     ana.accept((fact := ana.remember(OLD)).id)
     with crash_in(sharing, "remove_episodes"):

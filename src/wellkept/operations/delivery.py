@@ -46,12 +46,12 @@ class Proposer:
         self._claims = list(filter(is_proposed, claims))
         self._source = find_vault(backend.database, vault)
         self._recorded: list[Parcel] = []
+        self._left_by_a_crash: list[Parcel] = []
         with backend.database.reading(self._target.id) as connection:
             self._automatic = is_automatic(connection, self._target.id)
         if self._automatic and self._source:
             with backend.database.reading(self._source.id) as connection:
-                left_by_a_crash = unsent(connection, self._source, to)
-            self._try_to_send(left_by_a_crash)
+                self._left_by_a_crash = unsent(connection, self._source, to)
 
     def record(self, writer: Writer, stored: Sequence[Episode]) -> None:
         self._source, new = writer.vault, {episode.id for episode in stored}
@@ -68,6 +68,7 @@ class Proposer:
 
     def send(self) -> tuple[int, int]:
         """Return how many proposals wait for their owner, and how many are in the shared vault."""
+        self._try_to_send(self._left_by_a_crash)
         sent = self._try_to_send(self._recorded) if self._automatic else 0
         return len(self._recorded) - sent, sent
 

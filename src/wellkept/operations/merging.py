@@ -32,6 +32,10 @@ class MergeVault(VaultOperation[Merged]):
 
     visitor: Name
 
+    @classmethod
+    def is_repeatable(cls) -> bool:
+        return True  # and a retry must run, since the first attempt's first transaction only reads
+
     def reaches(self) -> list[tuple[str, Role]]:
         return [(self.vault, self.role), (self.visitor, "read")]
 

@@ -92,6 +92,10 @@ class FactSharing(VaultOperation[Result], Generic[Result]):
     id: Name
     to: Name
 
+    @classmethod
+    def is_repeatable(cls) -> bool:
+        return True  # and a retry must run, since the first attempt may have stopped between two transactions
+
     def reaches(self) -> list[tuple[str, Role]]:
         return [(self.vault, self.role), (self.to, "write")]
 
