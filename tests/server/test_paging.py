@@ -5,7 +5,7 @@ from wellkept.storage.rows import VaultSettings
 from wellkept.storage.vaults import lock_vault
 
 
-def follow(clients, path, *, body=None, between=lambda: None, **parameters):
+def follow(clients, path, /, *, body=None, between=lambda: None, **parameters):
     """Return everything that a route gives, asking each client in turn, and the length of each response."""
     items, pieces, lengths, cursor = [], [], [], {}
     while True:
@@ -60,6 +60,21 @@ def test_an_item_of_300000_characters_comes_in_pieces_from_any_server(served, re
     assert len(text) > 300_000
     assert items == list(served.local.vault("ana").export())
     assert max(lengths) <= 8000
+
+
+def test_a_page_of_300000_characters_comes_in_pieces_and_never_as_a_mix_of_two_versions(served, replica):
+    wiki, content = served.local.vault("ana").wiki, 'A "quoted" line about 金 bees.\n' * 10_000
+    wiki.write("bees.md", content, base_version=0)
+    clients = [it.http(served.admin_key) for it in (served, replica)]
+    asked = {"vault": "ana", "path": "bees.md", "max_characters": 8000}
+
+    (page,), lengths = follow(clients, "/v1/wiki/page", **asked)
+    assert (page["content"], len(content)) == (content, 300_000)
+    assert max(lengths) <= 8000
+
+    cursor = {"cursor": clients[0].get("/v1/wiki/page", params=asked).json()["next_cursor"]}
+    wiki.write("bees.md", content.replace("bees", "wasps"), base_version=1)
+    assert clients[1].get("/v1/wiki/page", params=asked | cursor).json()["details"] == {"start_again": True}
 
 
 def test_the_long_answer_of_a_write_comes_in_pieces_and_the_write_runs_once(served, replica):

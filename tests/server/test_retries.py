@@ -5,8 +5,11 @@ from starlette.responses import JSONResponse, PlainTextResponse, RedirectRespons
 
 import wellkept
 from tests.talk import say, texts
+from wellkept.operations.writes import Remember
 from wellkept.server import running
 from wellkept.server.limits import Limits
+from wellkept.storage.vaults import find_vault
+from wellkept.storage.writer import write_to_existing
 
 
 def post(served, path, name, key=None, **fields):
@@ -48,12 +51,31 @@ def test_every_write_whose_reply_is_lost_is_applied_once_and_answered(web_server
         assert ana.retract(fact.id).status == "retracted"
         assert stored.info().episodes == 3
 
+        page = ana.wiki.write("bees.md", "They swarm in May.", base_version=0)
+        assert list(stored.wiki.history("bees.md")) == [page]
+        assert ana.wiki.rename("bees.md", "hives.md", base_version=1) == stored.wiki.read("hives.md")
+
         assert served.admin.vault("copy").import_records(stored.export()).episodes == 3
         assert served.admin.erase(vault="copy").counts["episodes"] == 3
         with pytest.raises(wellkept.Conflict, match="applied earlier") as raised:
             served.admin.keys.create(vaults=["ana"], role="read", name="Ana")
         assert [key.id for key in served.local.keys.list()[1:]] == [raised.value.details["key"]]
         assert served.admin.keys.revoke(raised.value.details["key"]).revoked_at
+
+
+def test_a_write_that_fails_after_some_tidying_is_not_taken_for_applied(served_file, monkeypatch):
+    served_file.local.create_vault("ana")
+    run = Remember.run
+
+    def tidy_and_fail(operation, backend):
+        with write_to_existing(backend.database, find_vault(backend.database, "ana").id):
+            monkeypatch.setattr(Remember, "run", run)
+        run(Remember(vault="team", text="The van is green"), backend)
+        raise wellkept.Unavailable("The database is restarting.")
+
+    monkeypatch.setattr(Remember, "run", tidy_and_fail)
+    assert served_file.admin.vault("ana").remember("Ana keeps bees").text == "Ana keeps bees"
+    assert texts(served_file.local.vault("ana").facts()) == ["Ana keeps bees"]
 
 
 def test_one_write_sent_to_two_servers_at_once_is_applied_once(served, replica):

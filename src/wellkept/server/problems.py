@@ -43,7 +43,8 @@ def _fit_to_show(error: Exception) -> Error:
         # Its message could quote what was remembered, so only its class and its frames are logged.
         _log.error("%s in\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
         return Error("The server failed. This is a bug, and its log has the traceback.")
-    if public_class(error) is Unavailable:  # its message says where the database is
+    # Its message says where the database is. One with details is meant for the caller, such as what was saved.
+    if public_class(error) is Unavailable and not error.details:
         _log.error("%s", error)
         return Unavailable("The server cannot use its store just now, and its log says why. Try again later.")
     return error

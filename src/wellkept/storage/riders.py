@@ -1,6 +1,7 @@
 """Rows that ride in the transaction of a write: its audit entries, and the record that its request has been run.
 
 They are committed with the write or not at all, so a server that dies before it can reply has still recorded both.
+Only the write that was asked for carries them: never one that keeps an index or follows a file on the way there.
 """
 
 import json
@@ -33,6 +34,8 @@ class Ticket(NamedTuple):
 @dataclass(slots=True)
 class Rider:
     audit_rows: list[Values]
+    vault: str | None = None
+    """The vault whose write it waits for. An operation may first tidy up in another."""
     ticket: Ticket | None = None
     carried: bool = False
 
@@ -50,9 +53,9 @@ def riding(rider: Rider) -> Iterator[None]:
         _waiting.reset(before)
 
 
-def carry_rider(database: Database, connection: Connection, trace: Trace) -> None:
+def carry_rider(database: Database, connection: Connection, trace: Trace, vault: str | None = None) -> None:
     """The last step of a write's transaction. It raises `Conflict` if another run of the same request came first."""
-    if (rider := _waiting.get()) is None or rider.carried:
+    if (rider := _waiting.get()) is None or rider.carried or rider.vault != vault:
         return
     if rider.ticket:
         row = {**rider.ticket._asdict(), "trace": json.dumps(trace), "at": to_microseconds(datetime.now(UTC))}

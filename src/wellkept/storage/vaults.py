@@ -101,7 +101,7 @@ def destroy_vault(database: Database, name: str) -> tuple[dict[str, int], bool]:
                 counts[table.name.removeprefix("wellkept_")] = connection.execute(removal).rowcount
             counts["jobs"] = connection.execute(jobs.delete().where(jobs.c.vault == vault.id)).rowcount
             counts["vaults"] = connection.execute(vaults.delete().where(vaults.c.id == vault.id)).rowcount
-        carry_rider(database, connection, {"counts": counts})
+        carry_rider(database, connection, {"counts": counts}, name)
     return counts, scrub(database)
 
 

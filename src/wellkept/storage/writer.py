@@ -105,7 +105,9 @@ def write_to(database: Database, settings: VaultSettings, prepared_at: datetime 
         writer = Writer(connection, lock_vault(database, connection, settings), prepared_at)
         yield writer
         writer._flush()
-        _carry_rider(database, writer)
+        if writer.revision > writer.vault.revision:
+            trace = {"vault": writer.vault.id, "after": writer.vault.revision, "through": writer.revision}
+            carry_rider(database, connection, trace, settings.name)
 
 
 @contextmanager
@@ -117,9 +119,3 @@ def write_to_existing(database: Database, vault_id: int, prepared_at: datetime |
         writer = Writer(connection, vault, prepared_at)
         yield writer
         writer._flush()
-        _carry_rider(database, writer)
-
-
-def _carry_rider(database: Database, writer: Writer) -> None:
-    trace = {"vault": writer.vault.id, "after": writer.vault.revision, "through": writer.revision}
-    carry_rider(database, writer.connection, trace)

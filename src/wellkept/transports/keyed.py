@@ -7,7 +7,7 @@ from wellkept.errors import Error
 from wellkept.operations.access import authenticate, authorise, signed
 from wellkept.operations.audit import ReadAudit
 from wellkept.operations.backend import Backend
-from wellkept.operations.base import Operation, Result
+from wellkept.operations.base import Operation, Result, VaultOperation
 from wellkept.operations.replays import replay
 from wellkept.records.access import Key
 from wellkept.settings import read_settings
@@ -45,7 +45,9 @@ class KeyedTransport:
     def run(self, operation: Operation[Result], idempotency_key: str | None = None) -> Result:
         """Authorise, run and audit. A write is run once for each `idempotency_key`, however often it is sent."""
         self._audit_log.check_room()
-        rider = Rider(self._audit_rows(operation, "ok"))
+        rider = Rider(
+            self._audit_rows(operation, "ok"), operation.vault if isinstance(operation, VaultOperation) else None
+        )
         try:
             authorise(self.key, operation)
             result = self._run(signed(self.key, operation), rider, idempotency_key)
