@@ -22,7 +22,6 @@ ROOT_MARK = ".wellkept-vaults"
 _TICK = 50_000_000
 _COARSE_TICK = 2_000_000_000
 """In nanoseconds: for how long a second edit may get the same time as the first, where times are whole seconds."""
-_MOST_BYTES = 4 * limits.PAGE_CHARACTERS + 4
 _LINK = "It is a symbolic link, or lies behind one, and those are not followed. Put the file itself there."
 _PLAINLY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
@@ -99,7 +98,7 @@ class Folder:
     def read(self, path: str) -> bytes:
         with open(self.root / path, "rb", opener=lambda name, flags: os.open(name, flags | _PLAINLY)) as file:
             size = os.fstat(file.fileno()).st_size
-            limits.within(size, _MOST_BYTES, "bytes", "Divide it into several pages.")
+            limits.within(size, limits.PAGE_BYTES, "bytes", "Divide it into several pages.")
             return file.read()
 
     def write(self, path: str, content: bytes, *, over: File | None) -> File:

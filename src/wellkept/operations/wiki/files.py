@@ -176,7 +176,7 @@ class _Batch:
         if file and agreed and file.stamp == agreed.stamp:
             now = agreed
         elif file:
-            text = places.read_text(folder, page_path(path))
+            text = places.text_of(folder.read(page_path(path)))
             now = Filed(content_hash(self.vault, text), None if file.fresh else file.stamp)
         stored = content_hash(self.vault, page.content) if page and not page.deleted else None
         move = move_for(now.content_hash if now else None, stored, agreed.content_hash if agreed else None)

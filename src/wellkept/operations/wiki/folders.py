@@ -85,7 +85,7 @@ def _copies(writer: Writer, default: Path) -> list[File]:
         agreed = filed(writer.connection, writer.vault, [key]).get(key)
         for file in files:
             with suppress(InvalidInput, OSError):
-                if agreed and agreed.content_hash == content_hash(writer.vault, places.read_text(folder, file.path)):
+                if agreed and agreed.content_hash == content_hash(writer.vault, places.text_of(folder.read(file.path))):
                     copies.append(file)
     return copies
 

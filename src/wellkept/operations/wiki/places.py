@@ -3,6 +3,7 @@
 import io
 from pathlib import Path
 
+from wellkept import limits
 from wellkept.errors import InvalidInput, LimitExceeded, Unavailable
 from wellkept.operations.backend import Backend
 from wellkept.operations.wiki.fields import page_text
@@ -69,9 +70,9 @@ def make_default_folder(root: Path) -> None:
     root.mkdir(exist_ok=True)
 
 
-def read_text(folder: Folder, path: str) -> str:
+def text_of(raw: bytes) -> str:
     """A file's text. UTF-8 keeps its byte-order mark and line ends, so that it can be written back as it was."""
-    raw = folder.read(path)
+    limits.within(len(raw), limits.PAGE_BYTES, "bytes", "Divide it into several pages.")
     try:
         return page_text(_decoded(raw))
     except LimitExceeded:

@@ -83,7 +83,7 @@ class _Sync:
             pair = _Pair(page.path if page and (page.path in spellings or not spellings) else spellings[0], page)
             try:
                 pair.file = self.folder.find(page_path(pair.path))  # a store's word for a path is checked too
-                pair.text = places.read_text(self.folder, pair.path) if pair.file else None
+                pair.text = places.text_of(self.folder.read(pair.path)) if pair.file else None
                 pairs[key] = pair
             except (InvalidInput, OSError) as error:
                 self._report(pair.path, error)
