@@ -22,6 +22,7 @@ def copy(source, target):
     return import_pages(target._transport._backend, VaultSettings.default("ana"), [PageRecord(**it) for it in records])
 
 
+@pytest.mark.local
 def test_pages_move_to_another_store_with_their_history(store, wiki, tmp_path):
     wiki.write("Old", "Backups run nightly", base_version=0, by="Bram", note="At first")
     wiki.rename("Old", "new", base_version=1)

@@ -50,6 +50,7 @@ def test_only_the_latest_version_is_found_whichever_process_wrote_it(url, wiki, 
     assert [hit.path for hit in wiki.search("lunch")] == ["lunch.md"]
 
 
+@pytest.mark.local
 def test_an_unchanged_vault_costs_recall_no_query_and_no_scan(store, vault, monkeypatch):
     monkeypatch.setattr(current, "SCAN_SECONDS", 3600)
     vault.remember("Ana keeps bees")

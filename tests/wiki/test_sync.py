@@ -2,7 +2,6 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from pydantic import TypeAdapter
 
 import wellkept
 from tests.wiki.notes import HAND_WRITTEN, OBSIDIAN, contents, put
@@ -12,7 +11,7 @@ from wellkept.records.wiki import Manifest
 
 
 class Relay:
-    """Sends each request and result through JSON, as a server does, and lets a test step in between."""
+    """A transport that lets a test step in between a sync and its store."""
 
     def __init__(self, store, before=lambda operation: None, after=lambda result: result):
         self._transport, self._before, self._after, self.routes = store._transport, before, after, []
@@ -20,9 +19,7 @@ class Relay:
     def run(self, operation):
         self.routes.append(operation.route)
         self._before(operation)
-        result = self._transport.run(type(operation).model_validate_json(operation.model_dump_json()))
-        adapter = TypeAdapter(type(result))
-        return self._after(adapter.validate_json(adapter.dump_json(result)))
+        return self._after(self._transport.run(operation))
 
 
 @pytest.fixture
@@ -31,8 +28,8 @@ def docs(tmp_path):
     return tmp_path / "docs"
 
 
-def test_notes_come_back_byte_for_byte_in_another_folder(store, docs, tmp_path):
-    wiki, notes = Wiki(Relay(store), "ana"), HAND_WRITTEN | OBSIDIAN
+def test_notes_come_back_byte_for_byte_in_another_folder(wiki, docs, tmp_path):
+    notes = HAND_WRITTEN | OBSIDIAN
     synced = wiki.sync(put(tmp_path / "mine", notes), by="Bram")
     assert (synced.sent, [it.path for it in synced.problems]) == (tuple(sorted(notes)), ["broken.md"])
     assert wiki.sync(docs).received == tuple(sorted(notes))

@@ -13,7 +13,7 @@ BOM = "\ufeff"
 
 _MOST_PAIRS = 10_000_000
 """Matching lines takes quadratic time at worst. Past this, everything between the common ends is one change."""
-_MARKER = re.compile(r"^\ufeff?(<{7}|>{7})(?: .*|\r)?$", re.MULTILINE)
+_MARKER = re.compile(r"(?<![^\r\n\ufeff])(<{7}|>{7})(?: [^\r\n]*|(?![^\r\n]))")
 
 
 class _Change(NamedTuple):

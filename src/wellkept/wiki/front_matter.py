@@ -9,8 +9,6 @@ from wellkept import limits
 _OPENING = re.compile(r"\ufeff?---[ \t]*(?:\r\n?|\n)")
 _CLOSING = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)")
 _NOTHING = ("", "~", "null")
-_SHALLOW = 1_000
-"""The compiled parser is ten times as fast, but crashes on deep nesting. Text of this length cannot nest deeply."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,14 +50,18 @@ def _fields(text: str) -> dict[str, object]:
 
     limits.within(len(text), limits.FRONT_MATTER_CHARACTERS, "characters of front matter")
     # The base loaders build only strings, lists and mappings, so no tag runs code and "no" stays a word.
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader) if len(text) <= _SHALLOW else yaml.BaseLoader
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
+        depth = 0
+        for event in yaml.parse(text, loader):  # first, because deep nesting would overflow the loader's stack
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            limits.within(depth, limits.METADATA_DEPTH, "levels of nesting in front matter")
         fields = yaml.load(text, loader) or {}
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 2}" if error.problem_mark else ""
         raise ValueError(f"The front matter is not valid YAML{line}: {error.problem}.") from None
-    except (yaml.YAMLError, RecursionError):
-        raise ValueError("The front matter holds a control character, or is nested too deeply.") from None
+    except yaml.YAMLError:
+        raise ValueError("The front matter holds a control character.") from None
     if not isinstance(fields, dict):
         raise ValueError("The front matter is not made of lines like status: accepted")
     return {name.lower(): value for name, value in fields.items()}

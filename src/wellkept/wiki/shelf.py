@@ -67,7 +67,9 @@ class Shelved:
 
     def hit(self, passage: Passage, score: float) -> PageHit:
         it = self.version
-        text = it.content[passage.start : passage.end].removeprefix(BOM).strip().replace("\r\n", "\n")
+        text = (
+            it.content[passage.start : passage.end].removeprefix(BOM).strip().replace("\r\n", "\n").replace("\r", "\n")
+        )
         return PageHit(it.path, it.number, passage.heading, text, it.author, it.at, self.conflicted, score)
 
 

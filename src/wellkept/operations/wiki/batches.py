@@ -14,7 +14,7 @@ from wellkept.operations.wiki.fields import BaseVersion, Note, PagePath, PageTex
 from wellkept.operations.wiki.files import adopt_folder, reconcile
 from wellkept.operations.wiki.saving import Edit, save
 from wellkept.records.wiki import Manifest, PageBatch, PageDigest, SavedBatch
-from wellkept.storage.pages import latest_versions
+from wellkept.storage.pages import Version, latest_versions
 from wellkept.storage.vaults import StoredVault, find_vault
 from wellkept.wiki.paths import key_of
 from wellkept.wiki.shelf import as_page
@@ -75,21 +75,29 @@ class WritePages(VaultOperation[SavedBatch]):
     by: Name | None = None
 
     @model_validator(mode="after")
-    def _small_enough(self) -> Self:
+    def _usable(self) -> Self:
         characters = sum(len(edit.content or "") for edit in self.edits)
         limits.within(characters, limits.BATCH_CHARACTERS, "characters", "Send them in several requests.")
+        if len({key_of(edit.path) for edit in self.edits}) < len(self.edits):
+            raise ValueError("Two of the edits are of one page. Send them in separate requests.")
         return self
 
     def run(self, backend: Backend) -> SavedBatch:
         vault = find_vault(backend.database, self.vault) or adopt_folder(backend, self.vault)
         unread = reconcile(backend, vault, [edit.path for edit in self.edits]).unread if vault else {}
         blocked = {key_of(path): f"Its file beside the store cannot be used. {why}" for path, why in unread.items()}
-        refused = {edit.path: blocked[key] for edit in self.edits if (key := key_of(edit.path)) in blocked}
-        if not (edits := [Edit(**dict(edit)) for edit in self.edits if edit.path not in refused]):
-            return SavedBatch(_id_of(vault), {}, refused)
-        saved = save(backend, self.vault, edits, self.by, skip_stale=True)
-        refused |= {edit.path: f"The page is no longer at version {edit.base_version}." for edit in saved.stale}
-        return SavedBatch(_id_of(saved.vault), {version.path: version.number for version in saved.versions}, refused)
+        if not (edits := [Edit(**dict(edit)) for edit in self.edits if key_of(edit.path) not in blocked]):
+            return self.outcome(vault, [], blocked)
+        return self.outcome(*save(backend, self.vault, edits, self.by, skip_stale=True), blocked)
+
+    def outcome(self, vault: StoredVault | None, saved: list[Version], blocked: dict[str, str]) -> SavedBatch:
+        versions = {version.path: version.number for version in saved}
+        refused = {
+            edit.path: blocked.get(key_of(edit.path), f"The page is not at version {edit.base_version}.")
+            for edit in self.edits
+            if edit.path not in versions
+        }
+        return SavedBatch(_id_of(vault), versions, refused)
 
 
 def _id_of(vault: StoredVault | None) -> str | None:

@@ -87,6 +87,7 @@ class DiffPage(VaultOperation[str]):
 class ListPages(VaultOperation[list[PageInfo]]):
     route = "GET /wiki/pages"
     role = "read"
+    ordered_by = "path"
 
     prefix: Name | None = None
 

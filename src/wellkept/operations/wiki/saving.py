@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from wellkept.errors import Conflict, Error, Unavailable
 from wellkept.operations.backend import Backend
@@ -35,11 +36,9 @@ class Edit:
         return self.base_version == latest.number
 
 
-@dataclass(frozen=True, slots=True)
-class Saved:
+class Saved(NamedTuple):
     vault: StoredVault
     versions: list[Version]
-    stale: list[Edit]
 
 
 def save(backend: Backend, name: str, edits: Sequence[Edit], by: str | None, *, skip_stale: bool = False) -> Saved:
@@ -48,17 +47,15 @@ def save(backend: Backend, name: str, edits: Sequence[Edit], by: str | None, *, 
     drafts = [searchable(backend.embedder, _draft(edit, by or settings.owner)) for edit in edits]
     backend.claim_vectors()
     with write_to(backend.database, settings) as writer:
-        saved = Saved(writer.vault, [], [])
+        saved = Saved(writer.vault, [])
         found = latest_versions(writer.connection, writer.vault, (draft.key for draft in drafts))
         for edit, draft in zip(edits, drafts, strict=True):
             latest = found.get(draft.key)
             if edit.applies_to(latest):
-                found[draft.key] = version = _following(latest, draft)
+                version = _following(latest, draft)
                 add_version(writer, version)
                 saved.versions.append(version)
-            elif skip_stale:
-                saved.stale.append(edit)
-            else:
+            elif not skip_stale:
                 raise refusal(writer.connection, writer.vault, edit, latest)
     write_files(backend, saved.vault, saved.versions)
     return saved

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Generic
 
 from pydantic import StrictBool
 
 from wellkept import limits
 from wellkept.errors import Conflict, InvalidInput
 from wellkept.operations.backend import Backend
-from wellkept.operations.base import Result, VaultOperation
+from wellkept.operations.base import VaultOperation
 from wellkept.operations.fields import Name
 from wellkept.operations.wiki.current import named_pages, no_page
 from wellkept.operations.wiki.fields import BaseVersion, Note, PagePath, PageText, VersionNumber
@@ -24,7 +23,9 @@ from wellkept.wiki.sections import with_section
 from wellkept.wiki.shelf import as_page
 
 
-class _Change(VaultOperation[Result], Generic[Result]):
+class PageChange(VaultOperation[Page]):
+    """What every change of a page has in common."""
+
     role = "write"
 
     path: PagePath
@@ -51,7 +52,7 @@ class _Change(VaultOperation[Result], Generic[Result]):
         return as_page(save(backend, self.vault, [edit], self.by).versions[0])
 
 
-class _Rewrite(_Change[Page]):
+class _Rewrite(PageChange):
     merge: StrictBool = False
 
     def _rewrite(self, backend: Backend, rewritten: Callable[[Version | None], str]) -> Page:
@@ -100,7 +101,7 @@ class WriteSection(_Rewrite):
         return self._rewrite(backend, lambda base: with_section(base.content, self.heading, self.text) if base else "")
 
 
-class RestorePage(_Change[Page]):
+class RestorePage(PageChange):
     route = "POST /wiki/restore"
 
     version: VersionNumber
@@ -115,7 +116,7 @@ class RestorePage(_Change[Page]):
         )
 
 
-class DeletePage(_Change[Page]):
+class DeletePage(PageChange):
     route = "POST /wiki/delete"
 
     def run(self, backend: Backend) -> Page:
@@ -123,7 +124,7 @@ class DeletePage(_Change[Page]):
         return self._save(backend, vault, self._edit(latest, None), latest)
 
 
-class RenamePage(_Change[Page]):
+class RenamePage(PageChange):
     route = "POST /wiki/rename"
 
     to: PagePath
