@@ -22,7 +22,7 @@ ROUNDS, PER_ROUND = 60, 100
 """Enough further messages for each vault to store several segments."""
 
 RESTART = """
-import resource, sys, time, wellkept
+import sys, time, wellkept
 began = time.perf_counter()
 vault = wellkept.open(sys.argv[1]).vault(sys.argv[2])
 assert vault.recall(sys.argv[3]).items
@@ -72,7 +72,8 @@ def main() -> None:
     print(f"| Messages | {BASE:,} | {arguments.to:,} | Ratio |\n|---|--:|--:|--:|")
     for measure, (base, grown) in rows.items():
         print(f"| {measure} | {base:,.1f} | {grown:,.1f} | {grown / base:.2f} |")
-    print(f"Peak memory of this process, with its corpus: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    print(f"Peak memory of this process, which wrote both vaults and holds the messages: {peak} MB")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 import wellkept
+from wellkept.facts.comparison import Standing
 from wellkept.facts.timeline import Timeline
 from wellkept.facts.versions import Moment
 from wellkept.storage.rows import Action, Authority, Claim, new_id
@@ -158,3 +159,12 @@ def test_a_lower_authority_can_only_dispute_a_higher_one(lower):
 
     assert outcome(higher, lower) == ["disputed", "disputed"]
     assert outcome(lower, higher) == outcome(lower, lower) == ["superseded", "current"]
+
+
+def test_a_late_claim_is_compared_from_its_own_place_on_and_not_from_the_start(file_store, monkeypatch):
+    vault, compared, meet = file_store.vault("ana"), [], Standing.meet
+    for number, text in enumerate(SENTENCES):
+        vault.remember(text, at=day(2 * number))
+    monkeypatch.setattr(Standing, "meet", lambda *arguments: compared.append(arguments[2].text) or meet(*arguments))
+    vault.remember("I keep bees.", at=day(11))
+    assert compared == ["I keep bees.", *SENTENCES[6:]]

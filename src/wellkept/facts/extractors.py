@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from wellkept.facts.extraction import extract
 from wellkept.facts.intake import claim_of, utterance
+from wellkept.facts.scope_copies import as_overheard
 from wellkept.facts.statements import Statement, Utterance
 from wellkept.records import Reason
 from wellkept.storage.rows import Claim, Episode, VaultSettings
@@ -58,7 +59,7 @@ def find_claims(extractor: Extractor, pieces: Sequence[Piece], settings: VaultSe
         claim_of(_moved(statement, pieces[position].start), pieces[position].episode, heard[position].speaker)
         for position, statement in findings.statements
     ]
-    return claims, findings
+    return [as_overheard(claim, settings) for claim in claims], findings
 
 
 def utterances(pieces: Sequence[Piece], settings: VaultSettings) -> list[Utterance]:

@@ -11,7 +11,6 @@ from wellkept.errors import InvalidInput
 from wellkept.facts.extractors import Piece, built_in, find_claims
 from wellkept.facts.intake import noted_claim
 from wellkept.facts.llm.prompts import is_read
-from wellkept.facts.scope_copies import as_overheard
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import Result, Role, VaultOperation
 from wellkept.operations.delivery import Proposer
@@ -59,7 +58,6 @@ class Observe(Write[Observed]):
         worker = backend.worker
         inline = episodes if worker is None or worker.extractor.builtin else []
         claims, _ = find_claims(built_in, [Piece.whole(episode) for episode in inline], entry.settings)
-        claims = [as_overheard(claim, entry.settings) for claim in claims]
         proposer = self._proposer(backend, claims)
 
         def follow_up(writer: Writer, stored: list[Episode]) -> None:

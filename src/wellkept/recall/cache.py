@@ -52,8 +52,8 @@ class Mirrors:
             return
         vault = replace(vault, revision=revision)
         with self._held(vault) as held:
-            made = held.take_unsaved() if isinstance(held, Catalogue) else []
-        if made:
+            made = list(held.unsaved) if isinstance(held, Catalogue) else []
+        if made:  # outside the vault's turn, so that no recall waits for the write
             save_segments(self._database, vault, made)
 
     @contextmanager

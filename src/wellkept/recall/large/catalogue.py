@@ -45,28 +45,28 @@ class Catalogue:
         self.ties = Ties(self.rows, self.labels)
         self.index = LargeIndex(embedder, lambda numbers: [episode.text for episode in self.episodes_at(numbers)])
         self.memos = Memos()
-        self._unsaved: list[StoredSegment] = []
+        self.unsaved: list[StoredSegment] = []
+        """The segments that were made here, until they are seen to be stored."""
         self._begin_segment()
 
     @property
     def nbytes(self) -> int:
         parts = self.rows, self.labels, self.ties, self.index, self.memos
-        return sum(part.nbytes for part in parts) + sum(len(segment.arrays) for segment in self._unsaved)
+        return sum(part.nbytes for part in parts) + sum(len(segment.arrays) for segment in self.unsaved)
 
     def catch_up(self, database: Database, vault: StoredVault) -> None:
         self._make_room()
-        stored = stored_segments(database, vault) if self.revision // SEGMENT < vault.revision // SEGMENT else {}
+        if vault.revision <= self.revision:
+            return
+        crosses = self.revision // SEGMENT < vault.revision // SEGMENT
+        stored = stored_segments(database, vault) if crosses or self.unsaved else {}
         while self.revision < vault.revision:
             end = (self.revision // SEGMENT + 1) * SEGMENT
             if not (self.revision == self._sealed and end in stored and self._load(database, vault, stored[end])):
                 self._work_through(database, replace(vault, revision=min(end, vault.revision)))
                 if self.revision == end:
                     self._seal()
-        self._unsaved = [segment for segment in self._unsaved if segment.through not in stored]
-
-    def take_unsaved(self) -> list[StoredSegment]:
-        unsaved, self._unsaved = self._unsaved, []
-        return unsaved
+        self.unsaved = [segment for segment in self.unsaved if segment.through not in stored]
 
     def episodes_at(self, numbers: Numbers | list[int]) -> list[Episode]:
         revisions = self.rows.of_episodes["revision"][numbers].tolist()
@@ -132,7 +132,7 @@ class Catalogue:
         claims = {name: column[self._first_claim :] for name, column in self.rows.of_claims.rows.items()}
         batch = joined(self._batches) if self._batches else None
         segment = Segment(self._sealed, self.revision, batch, episodes, claims, self.ties.seal(), self.labels.seal())
-        self._unsaved.append(segment.encode())
+        self.unsaved.append(segment.encode())
         self._begin_segment()
         self._make_room()
 
