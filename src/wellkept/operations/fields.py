@@ -10,6 +10,8 @@ from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, Str
 
 from wellkept import limits
 
+_NOT_EMPTY = WithJsonSchema({"type": "string", "minLength": 1})  # for OpenAPI, which cannot see into a check
+
 
 def checked_text(text: str, limit: int, remedy: str = "") -> str:
     limits.within(len(text), limit, "characters", remedy)
@@ -73,17 +75,19 @@ def _time_zone(name: str) -> str:
     return name
 
 
-Name = Annotated[StrictStr, _filled(limits.NAME_CHARACTERS)]
-FactText = Annotated[StrictStr, _filled(limits.FACT_CHARACTERS, "Give a long text to observe instead.")]
-MessageText = Annotated[StrictStr, _filled(limits.MESSAGE_CHARACTERS)]
+Name = Annotated[StrictStr, _filled(limits.NAME_CHARACTERS), _NOT_EMPTY]
+FactText = Annotated[StrictStr, _filled(limits.FACT_CHARACTERS, "Give a long text to observe instead."), _NOT_EMPTY]
+MessageText = Annotated[StrictStr, _filled(limits.MESSAGE_CHARACTERS), _NOT_EMPTY]
 TimeZone = Annotated[Name, AfterValidator(_time_zone)]
-Query = Annotated[StrictStr, _filled(limits.QUERY_CHARACTERS)]
+Query = Annotated[StrictStr, _filled(limits.QUERY_CHARACTERS), _NOT_EMPTY]
 Metadata = Annotated[dict[str, Any], PlainValidator(_metadata), WithJsonSchema({"type": "object"})]
 Time = Annotated[
     datetime | date,
     PlainValidator(_time),
     PlainSerializer(lambda value: value.isoformat(), when_used="json"),
-    WithJsonSchema({"type": "string", "description": "ISO 8601", "examples": ["2026-03-02T09:00Z", "2026-03-02"]}),
+    WithJsonSchema(
+        {"type": "string", "anyOf": [{"format": "date-time"}, {"format": "date"}], "examples": ["2026-03-02"]}
+    ),
 ]
 KeyId = Annotated[StrictStr, Field(pattern=r"^[a-z]{1,20}$")]
 Also = Annotated[tuple[Name, ...], Field(max_length=limits.ALSO_VAULTS)]
