@@ -63,6 +63,13 @@ def test_every_write_whose_reply_is_lost_is_applied_once_and_answered(web_server
         assert served.admin.keys.revoke(raised.value.details["key"]).revoked_at
 
 
+def test_a_retried_write_says_again_what_it_proposed(web_server, tmp_path):
+    with web_server.serving(tmp_path / "memory.db", around=losing_each_first_reply) as served:
+        served.local.create_vault("team", shared=True)
+        observed = say(served.admin.vault("ana", share_to="team"), "Our refund window is 30 days.")
+        assert (observed.proposed, observed.shared) == (len(served.local.vault("ana").proposals()), 0) == (1, 0)
+
+
 def test_a_write_that_fails_after_some_tidying_is_not_taken_for_applied(served_file, monkeypatch):
     served_file.local.create_vault("ana")
     run = Remember.run

@@ -4,7 +4,21 @@ from typing import Annotated
 
 import typer
 
-from wellkept.cli import audit, demo, doctor, entities, extraction, facts, keys, memory, serve, transfer, vaults
+from wellkept.cli import (
+    audit,
+    demo,
+    doctor,
+    entities,
+    extraction,
+    facts,
+    keys,
+    memory,
+    serve,
+    sharing,
+    transfer,
+    vaults,
+    wiki,
+)
 from wellkept.cli.options import share
 from wellkept.cli.output import show
 from wellkept.cli.program import Program
@@ -52,6 +66,7 @@ app.command(rich_help_panel="Memory")(memory.profile)
 app.command(rich_help_panel="Memory")(extraction.summary)
 app.command("import", rich_help_panel="Memory")(transfer.import_file)
 app.command(rich_help_panel="Memory")(transfer.export)
+app.add_typer(wiki.app, name="wiki", rich_help_panel="Memory")
 app.command(rich_help_panel="Memory")(demo.demo)
 
 app.command(rich_help_panel="Facts")(facts.facts)
@@ -63,6 +78,7 @@ app.command(rich_help_panel="Facts")(facts.retract)
 app.command(rich_help_panel="Facts")(facts.undo)
 app.command(rich_help_panel="Facts")(facts.settle)
 app.add_typer(extraction.app, name="llm", rich_help_panel="Facts")
+app.add_typer(sharing.app, name="share", rich_help_panel="Facts")
 
 app.command(rich_help_panel="Entities")(entities.entity)
 app.command(rich_help_panel="Entities")(entities.merge)

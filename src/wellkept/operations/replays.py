@@ -28,6 +28,7 @@ from wellkept.records.wiki import Page, SavedBatch
 from wellkept.storage.pages import Version, versions_after
 from wellkept.storage.riders import Trace
 from wellkept.storage.rows import Claim, Episode, new_id
+from wellkept.storage.sharing import read_proposals
 from wellkept.storage.vaults import StoredVault, find_vault, scrub
 from wellkept.wiki.shelf import as_page
 
@@ -41,6 +42,7 @@ def replay(operation: Operation[Any], backend: Backend, trace: Trace) -> Any:
 def _observe(operation: Observe, backend: Backend, trace: Trace) -> Observed:
     episodes, claims = _added(backend, operation.vault, trace)
     kept = sum(message.role != "system" and bool(message.text.strip()) for message in operation.messages)
+    states = _proposal_states(backend, operation, claims, trace)
     return Observed(
         stored=len(episodes),
         repeated=kept - len(episodes),
@@ -48,6 +50,8 @@ def _observe(operation: Observe, backend: Backend, trace: Trace) -> Observed:
         claims=len(claims),
         episodes=tuple(episode.id for episode in episodes),
         pending=sum(map(is_read, episodes)) if backend.worker else 0,
+        proposed=len(states) - states.count("shared"),
+        shared=states.count("shared"),
     )
 
 
@@ -107,6 +111,14 @@ def _added(backend: Backend, name: str, trace: Trace) -> tuple[list[Episode], li
     with backend.mirror(name) as mirror:
         episodes = [episode for episode in mirror.episodes if episode.revision in revisions]
         return episodes, [claim for claim in mirror.claims if claim.revision in revisions]
+
+
+def _proposal_states(backend: Backend, operation: Observe, claims: list[Claim], trace: Trace) -> list[str]:
+    if operation.share_to is None:
+        return []
+    vault, ids = _same_vault(backend, operation.vault, trace), {claim.id for claim in claims}
+    with backend.database.reading(vault.id) as connection:
+        return [it.state for it in read_proposals(connection, vault, operation.share_to) if it.claim in ids]
 
 
 def _versions(backend: Backend, name: str, trace: Trace) -> list[Version]:
