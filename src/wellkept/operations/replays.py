@@ -5,7 +5,6 @@ Answers are not stored, because they quote what was remembered. Each is made aga
 
 from dataclasses import replace
 from functools import singledispatch
-from itertools import islice
 from typing import Any
 
 from wellkept.errors import Conflict
@@ -17,20 +16,15 @@ from wellkept.operations.keys import CreateKey, RevokeKey, RotateKey, managed_ke
 from wellkept.operations.reads import fact_of
 from wellkept.operations.transfer import ImportRecords
 from wellkept.operations.vaults import EraseVault, out_of_reach
-from wellkept.operations.wiki.batches import WritePages
-from wellkept.operations.wiki.saving import write_files
-from wellkept.operations.wiki.writes import DeletePage, RenamePage, RestorePage, WritePage, WriteSection
 from wellkept.operations.writes import Observe, Remember
 from wellkept.recall.view import View
 from wellkept.records import Fact, Imported, Observed, Receipt
 from wellkept.records.access import Key
-from wellkept.records.wiki import Page, SavedBatch
-from wellkept.storage.pages import Version, versions_after
+from wellkept.storage.reader import read_claims, read_episodes
 from wellkept.storage.riders import Trace
 from wellkept.storage.rows import Claim, Episode, new_id
 from wellkept.storage.sharing import read_proposals
 from wellkept.storage.vaults import StoredVault, find_vault, scrub
-from wellkept.wiki.shelf import as_page
 
 
 @singledispatch
@@ -70,24 +64,11 @@ def _amend(operation: Amendment[Any], backend: Backend, trace: Trace) -> Any:
 
 @replay.register
 def _import(operation: ImportRecords, backend: Backend, trace: Trace) -> Imported:
-    episodes, claims = _added(backend, operation.vault, trace)
+    _same_vault(backend, operation.vault, trace)
     rest = operation.run(backend)  # it passes over what is there, and the first run may not have reached its end
-    repeated = rest.repeated - len(episodes) - len(claims)
-    return replace(rest, episodes=rest.episodes + len(episodes), claims=rest.claims + len(claims), repeated=repeated)
-
-
-@replay.register
-def _change_page(
-    operation: WritePage | WriteSection | RestorePage | DeletePage | RenamePage, backend: Backend, trace: Trace
-) -> Page:
-    return as_page(_versions(backend, operation.vault, trace)[0])
-
-
-@replay.register
-def _write_pages(operation: WritePages, backend: Backend, trace: Trace) -> SavedBatch:
-    saved = {version.path: version.number for version in _versions(backend, operation.vault, trace)}
-    refused = {edit.path: "It was refused. Sync again." for edit in operation.edits if edit.path not in saved}
-    return SavedBatch(f"{trace['vault']:x}", saved, refused)
+    episodes, claims = trace["episodes"], trace["claims"]
+    repeated = rest.repeated - episodes - claims
+    return replace(rest, episodes=rest.episodes + episodes, claims=rest.claims + claims, repeated=repeated)
 
 
 @replay.register
@@ -106,11 +87,9 @@ def _issue(operation: CreateKey | RotateKey, backend: Backend, trace: Trace) -> 
 
 
 def _added(backend: Backend, name: str, trace: Trace) -> tuple[list[Episode], list[Claim]]:
-    _same_vault(backend, name, trace)
-    revisions = range(trace["after"] + 1, trace["through"] + 1)
-    with backend.mirror(name) as mirror:
-        episodes = [episode for episode in mirror.episodes if episode.revision in revisions]
-        return episodes, [claim for claim in mirror.claims if claim.revision in revisions]
+    then = replace(_same_vault(backend, name, trace), revision=trace["through"])
+    episodes = {episode.id: episode for episode, _ in read_episodes(backend.database, then, trace["after"])}
+    return list(episodes.values()), list(read_claims(backend.database, then, trace["after"], episodes))
 
 
 def _proposal_states(backend: Backend, operation: Observe, claims: list[Claim], trace: Trace) -> list[str]:
@@ -119,14 +98,6 @@ def _proposal_states(backend: Backend, operation: Observe, claims: list[Claim], 
     vault, ids = _same_vault(backend, operation.vault, trace), {claim.id for claim in claims}
     with backend.database.reading(vault.id) as connection:
         return [it.state for it in read_proposals(connection, vault, operation.share_to) if it.claim in ids]
-
-
-def _versions(backend: Backend, name: str, trace: Trace) -> list[Version]:
-    vault = _same_vault(backend, name, trace)
-    later = versions_after(backend.database, vault, trace["after"], only_latest=False)
-    versions = list(islice(later, trace["through"] - trace["after"]))
-    write_files(backend, vault, versions)  # the first run may not have got that far
-    return versions
 
 
 def _same_vault(backend: Backend, name: str, trace: Trace) -> StoredVault:

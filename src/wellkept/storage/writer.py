@@ -12,7 +12,7 @@ from wellkept.errors import NotFound
 from wellkept.storage import codec
 from wellkept.storage.database import Database
 from wellkept.storage.reader import with_words
-from wellkept.storage.riders import carry_rider
+from wellkept.storage.riders import Trace, carry_rider
 from wellkept.storage.rows import Action, Claim, Episode, Parts, VaultSettings
 from wellkept.storage.schema import claims, contents, episodes, vaults
 from wellkept.storage.vaults import StoredVault, lock_vault, vault_with_id
@@ -85,6 +85,10 @@ class Writer:
         self._rows[table].append(row | place)
         self._rows[contents].append({"body": body, "vectors": vectors, **place})
 
+    def _trace(self) -> Trace:
+        counts = {"episodes": len(self._rows.get(episodes, ())), "claims": len(self._rows.get(claims, ()))}
+        return {"vault": self.vault.id, "after": self.vault.revision, "through": self._revision, **counts}
+
     def _flush(self) -> None:
         for table, rows in self._rows.items():
             self.connection.execute(table.insert(), rows)
@@ -106,8 +110,7 @@ def write_to(database: Database, settings: VaultSettings, prepared_at: datetime 
         yield writer
         writer._flush()
         if writer.revision > writer.vault.revision:
-            trace = {"vault": writer.vault.id, "after": writer.vault.revision, "through": writer.revision}
-            carry_rider(database, connection, trace, settings.name)
+            carry_rider(database, connection, writer._trace(), settings.name)
 
 
 @contextmanager
