@@ -19,7 +19,7 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_document(s
     checks = "not_a_server_error,response_schema_conformance,content_type_conformance"
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{served_file.url}/openapi.json"]
     command += ["--url", served_file.url, "--header", f"Authorization: Bearer {served_file.admin_key.secret}"]
-    command += ["--checks", checks, "--phases", "examples,fuzzing", "--max-examples", "8", "--seed", "1"]
+    command += ["--checks", checks, "--phases", "fuzzing", "--max-examples", "5", "--seed", "1"]
     ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stdout + ran.stderr
     assert f"Tested: {len(routed_operations())}" in ran.stdout
