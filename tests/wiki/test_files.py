@@ -216,6 +216,12 @@ def test_a_file_that_cannot_be_a_page_is_reported_and_its_page_is_kept(filed, fo
         filed.write("rule", "x", base_version=1)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name")
+def test_a_file_whose_name_is_not_text_is_reported(filed, folder):
+    put(folder, {os.fsdecode(b"caf\xe9.md"): "x", "fine.md": "x"})
+    assert (problems(filed, "unreadable"), len(filed.list())) == (["caf\\udce9.md"], 1)
+
+
 def test_a_chosen_folder_holds_the_pages_for_every_process(filed, folder, tmp_path):
     filed.write("rule", "two approvals", base_version=0)
     put(tmp_path, {"guide.md": "Run make", ".git/notes.md": "hidden"})

@@ -32,6 +32,11 @@ def test_an_unrelated_query_finds_nothing(filed, query):
     assert filed.search(query) == []
 
 
+def test_recall_is_not_given_a_page_that_matches_by_chance(file_store, filed):
+    filed.write("expenses", "# Travel\nFlights over 500 euros need a manager to sign off.", base_version=0)
+    assert (best(file_store, "I need to buy new shoes"), len(best(file_store, "who signs off flights?"))) == ([], 1)
+
+
 def test_a_long_section_is_found_in_pieces(filed):
     filler = "The weather was mild and nothing happened. " * 300
     filed.write("log", f"# Log\n{filler}The zeppelin was moored at dusk. {filler}", base_version=0)

@@ -1,22 +1,20 @@
 """Reading, editing, syncing and reviewing a vault's wiki."""
 
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
-from rich.console import RenderableType
 from typer import Argument, Option
 
 from wellkept import limits
-from wellkept.cli.escapes import visible
 from wellkept.cli.opening import find_vault, open_store
 from wellkept.cli.options import Author, VaultName
-from wellkept.cli.output import counted, plain, show, table, wants_json
+from wellkept.cli.output import counted, show, table
 from wellkept.cli.views import minute
+from wellkept.cli.wiki_views import hit_lines, page_table, print_page, problem_table
 from wellkept.errors import Conflict, NotFound
-from wellkept.records.wiki import Page, PageHit, PageInfo, PageProblem, PageProblemKind
+from wellkept.records.wiki import PageProblemKind
 
 if TYPE_CHECKING:
     from wellkept.pages import Wiki
@@ -40,7 +38,7 @@ def list_pages(
     """List the pages."""
     with _wiki(ctx, vault) as wiki:
         pages = wiki.list(prefix)
-    show(ctx, pages, _page_table(pages) if pages else "There are no such pages.")
+    show(ctx, pages, page_table(pages) if pages else "There are no such pages.")
 
 
 @app.command()
@@ -53,14 +51,14 @@ def read(
 ) -> None:
     """Print a page. Its version goes to standard error."""
     with _wiki(ctx, vault) as wiki:
-        _print_page(ctx, wiki.read(path, version=version), raw)
+        print_page(ctx, wiki.read(path, version=version), raw)
 
 
 @app.command()
 def schema(ctx: typer.Context, vault: VaultName) -> None:
     """Print the wiki's conventions."""
     with _wiki(ctx, vault) as wiki:
-        _print_page(ctx, wiki.schema(), raw=False)
+        print_page(ctx, wiki.schema(), raw=False)
 
 
 @app.command()
@@ -73,7 +71,7 @@ def search(
     """Find the sections that bear on a query."""
     with _wiki(ctx, vault) as wiki:
         hits = wiki.search(query, limit=limit)
-    show(ctx, hits, *(_hits(hits) if hits else ["No page bears on that."]))
+    show(ctx, hits, *(hit_lines(hits) if hits else ["No page bears on that."]))
 
 
 @app.command()
@@ -174,7 +172,7 @@ def backlinks(ctx: typer.Context, path: PagePath, vault: VaultName) -> None:
     """List the pages that link to a page."""
     with _wiki(ctx, vault) as wiki:
         pages = wiki.backlinks(path)
-    show(ctx, pages, _page_table(pages) if pages else "No page links to it.")
+    show(ctx, pages, page_table(pages) if pages else "No page links to it.")
 
 
 @app.command()
@@ -188,7 +186,7 @@ def review(
         raise typer.BadParameter(f"Give one of: {', '.join(kinds)}.", param_hint="--ignore")
     with _wiki(ctx, vault) as wiki:
         problems = [problem for problem in wiki.review() if problem.kind not in (ignore or ())]
-    show(ctx, problems, _problem_table(problems) if problems else "Nothing needs a person.")
+    show(ctx, problems, problem_table(problems) if problems else "Nothing needs a person.")
     raise typer.Exit(NEEDS_A_PERSON if problems else 0)
 
 
@@ -210,7 +208,7 @@ def sync(
         f"Deleted {counted(len(done.deleted_pages), 'page')} and {counted(len(done.deleted_files), 'file')}. "
         f"Unchanged: {done.unchanged:,}."
     )
-    show(ctx, done, summary, *(["", _problem_table(done.problems)] if done.problems else []))
+    show(ctx, done, summary, *(["", problem_table(done.problems)] if done.problems else []))
     raise typer.Exit(NEEDS_A_PERSON if done.problems else 0)
 
 
@@ -249,36 +247,3 @@ def _with_diff() -> Iterator[None]:
         yield
     except Conflict as conflict:
         raise Conflict(f"{conflict}\n{conflict.details.get('diff', '')}".rstrip(), conflict.details) from None
-
-
-def _print_page(ctx: typer.Context, page: Page, raw: bool) -> None:
-    if wants_json(ctx):
-        show(ctx, page)
-        return
-    print(visible(f"{page.path}, version {page.version}{_flag(page.conflicted)}"), file=sys.stderr)
-    if raw:
-        sys.stdout.buffer.write(page.content.encode())
-    else:
-        print(visible(page.content.removeprefix("\ufeff")).removesuffix("\n"))
-
-
-def _hits(hits: Sequence[PageHit]) -> Iterator[RenderableType]:
-    for hit in hits:
-        place = f"{hit.path}: {hit.heading}" if hit.heading else hit.path
-        yield plain(f"{place} (version {hit.version}{_flag(hit.conflicted)})", "bold")
-        yield hit.text if hit is hits[-1] else f"{hit.text}\n"
-
-
-def _page_table(pages: Iterable[PageInfo]) -> RenderableType:
-    rows = (
-        (it.path, f"{it.version}{_flag(it.conflicted)}", minute(it.at), it.status or "", it.owner or "") for it in pages
-    )
-    return table(["Path", "Version", "Changed", "Status", "Owner"], rows)
-
-
-def _problem_table(problems: Iterable[PageProblem]) -> RenderableType:
-    return table(["Path", "Problem", "Detail"], ((it.path, it.kind, it.detail) for it in problems))
-
-
-def _flag(conflicted: bool) -> str:
-    return ", CONFLICTED" if conflicted else ""

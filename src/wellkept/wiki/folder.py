@@ -74,6 +74,8 @@ class Folder:
                 status = os.lstat(place)
             except FileNotFoundError:
                 return None
+            except UnicodeEncodeError:
+                raise InvalidInput("This locale has no way to spell its name. Set PYTHONUTF8=1.") from None
             if stat.S_ISLNK(status.st_mode):
                 raise InvalidInput(_LINK)
             if not (stat.S_ISREG if depth == len(steps) else stat.S_ISDIR)(status.st_mode):

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from wellkept.errors import InvalidInput, NotFound
@@ -21,6 +21,9 @@ from wellkept.wiki.shelf import Shelf
 SCAN_SECONDS = 2.0
 """How long a search may go on without looking for edited files."""
 
+_BEYOND_CHANCE = 0.2
+"""A page outranks all else in a recall, so it must clear a higher bar than a search sets."""
+
 
 def best_sections(backend: Backend, name: str, vault: StoredVault | None, query: str, limit: int) -> list[PageHit]:
     """Return the sections that bear on a query, best first. `vault` is as just read, or None if there is none.
@@ -30,9 +33,13 @@ def best_sections(backend: Backend, name: str, vault: StoredVault | None, query:
     with backend.shelves.lend(name) as shelf:
         shelf.catch_up(backend.database, vault)
         if _scan_is_due(shelf):
-            with suppress(places.MissingFolder):
+            try:
                 _scan(backend, name, shelf)
-        return _search(backend, shelf, query, limit)
+            except places.MissingFolder:
+                pass
+            except NotFound:  # the vault was erased during the scan
+                return []
+        return [hit for hit in _search(backend, shelf, query, limit) if hit.score >= _BEYOND_CHANCE]
 
 
 def search_sections(backend: Backend, name: str, query: str, limit: int) -> list[PageHit]:

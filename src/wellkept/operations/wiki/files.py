@@ -71,9 +71,14 @@ def reconcile(backend: Backend, vault: StoredVault, paths: Sequence[str], *, any
 
     With `any_case`, even the file of a new page is looked for under other spellings, at the cost of a listing.
     """
-    troubles = Troubles()
-    for start in range(0, len(paths) if places.keeps_files(backend) else 0, limits.BATCH_PAGES):
-        batch = _Batch(backend, vault, paths[start : start + limits.BATCH_PAGES], any_case, troubles)
+    troubles, usable = Troubles(), []
+    for path in paths if places.keeps_files(backend) else ():
+        try:
+            usable.append(page_path(path))
+        except InvalidInput as error:
+            troubles.unread[path] = str(error)
+    for start in range(0, len(usable), limits.BATCH_PAGES):
+        batch = _Batch(backend, vault, usable[start : start + limits.BATCH_PAGES], any_case, troubles)
         for _ in range(_ROUNDS):
             if batch.advance():
                 break
@@ -182,7 +187,7 @@ class _Batch:
         if file and agreed and file.stamp == agreed.stamp:
             now = agreed
         elif file:
-            text = places.text_of(folder.read(page_path(path)))
+            text = places.text_of(folder.read(path))
             now = Filed(content_hash(self.vault, text), None if file.fresh else file.stamp)
         stored = content_hash(self.vault, page.content) if page and not page.deleted else None
         move = move_for(now.content_hash if now else None, stored, agreed.content_hash if agreed else None)

@@ -78,7 +78,7 @@ def text_of(raw: bytes) -> str:
     except LimitExceeded:
         raise
     except ValueError:
-        raise InvalidInput("It is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.") from None
+        raise InvalidInput("It holds NUL bytes, or is not UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.") from None
 
 
 def reason(error: Exception) -> str:
