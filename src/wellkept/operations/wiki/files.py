@@ -5,7 +5,7 @@ take turns at the folder, and whoever comes next finishes what a crash left undo
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
@@ -16,7 +16,6 @@ from wellkept.operations.wiki import places
 from wellkept.storage.database import Connection
 from wellkept.storage.page_files import Filed, content_hash, count_filed, filed, note_files
 from wellkept.storage.pages import Version, add_version, latest_versions
-from wellkept.storage.riders import Rider, riding
 from wellkept.storage.rows import VaultSettings
 from wellkept.storage.vaults import StoredVault, find_vault
 from wellkept.storage.writer import Writer, write_to, write_to_existing
@@ -50,17 +49,12 @@ class _Step:
     """The version that the file gives rise to."""
 
 
-def aside() -> AbstractContextManager[None]:
-    """Around a write that only prepares for a request's own. A server must not record the request as run in it."""
-    return riding(Rider([], carried=True))
-
-
 def adopt_folder(backend: Backend, name: str) -> StoredVault | None:
     """Create a vault that does not exist if its default folder holds pages, as when a store is rebuilt from it."""
     root = places.place_of(backend, name, places.DEFAULT)
     if root is None or not root.is_dir() or root.is_symlink() or Folder(root).is_bare():
         return None
-    with suppress(NotFound), aside(), write_to(backend.database, VaultSettings.default(name)):
+    with suppress(NotFound), write_to(backend.database, VaultSettings.default(name)):
         if not root.is_dir():
             raise NotFound("It was erased while this waited for the lock.")
     return find_vault(backend.database, name)
@@ -103,7 +97,7 @@ class _Batch:
         ready = {(it.new.path, it.new.content): searchable(self.backend.embedder, it.new) for it in steps if it.new}
         if ready:
             self.backend.claim_vectors()
-        with aside(), write_to_existing(self.backend.database, self.vault.id) as writer:
+        with write_to_existing(self.backend.database, self.vault.id) as writer:
             folder, steps = self._plan(writer.connection)
             return folder is None or self._take(writer, folder, steps, ready)
 

@@ -11,7 +11,6 @@ from wellkept.operations.backend import Backend
 from wellkept.operations.base import VaultOperation
 from wellkept.operations.wiki import places
 from wellkept.operations.wiki.current import scan_folder
-from wellkept.operations.wiki.files import aside
 from wellkept.operations.wiki.places import DEFAULT
 from wellkept.storage.page_files import FolderChoice, choose_folder, content_hash, filed, folder_choices
 from wellkept.storage.vaults import find_vault
@@ -61,7 +60,7 @@ def erase_page_files(backend: Backend, name: str) -> tuple[str, ...]:
     choices: list[FolderChoice] = []
     if default := places.place_of(backend, name, DEFAULT):
         if vault := find_vault(backend.database, name):
-            with suppress(NotFound), aside(), write_to_existing(backend.database, vault.id) as writer:
+            with suppress(NotFound), write_to_existing(backend.database, vault.id) as writer:
                 choices = folder_choices(writer.connection, vault)
                 choose_folder(writer, FolderChoice("none"))
         with backend.database.writing():

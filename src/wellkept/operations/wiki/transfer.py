@@ -14,9 +14,9 @@ from wellkept.operations.fields import Name
 from wellkept.operations.wiki import places
 from wellkept.operations.wiki.current import scan_folder
 from wellkept.operations.wiki.fields import Note, PagePath, PageText, VersionNumber
-from wellkept.operations.wiki.files import aside
 from wellkept.operations.wiki.saving import write_files
 from wellkept.storage.pages import Version, add_version, versions_after, versions_at
+from wellkept.storage.riders import Rider, riding
 from wellkept.storage.rows import VaultSettings
 from wellkept.storage.vaults import create_vault, find_vault
 from wellkept.storage.writer import Writer, write_to
@@ -58,10 +58,10 @@ def import_pages(backend: Backend, settings: VaultSettings, records: Sequence[Pa
     for history in histories:
         history[-1] = searchable(backend.embedder, history[-1])  # only the latest is ever searched
     backend.claim_vectors()
-    with aside():
-        create_vault(backend.database, settings)
+    create_vault(backend.database, settings)
     scan_folder(backend, settings.name)  # so that a file edited by hand counts as part of its page's history
-    with aside(), write_to(backend.database, settings) as writer:
+    # A server records the request with the rest of the import, which follows. This part is harmless to repeat.
+    with riding(Rider([], carried=True)), write_to(backend.database, settings) as writer:
         lacking = [_lacking(writer, history) for history in histories]
         for version in (version for versions in lacking for version in versions):
             add_version(writer, version)
