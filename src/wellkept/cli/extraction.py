@@ -141,17 +141,31 @@ def rollback(
 
 def _with_model(ctx: typer.Context, model: str | None, base_url: str | None, vault: str | None) -> "wellkept.Store":
     """Open the store with no background thread, so that a command spends only on what it was asked to do."""
-    if not model:
-        raise InvalidInput("No language model is named. Give --model, or set WELLKEPT_LLM_MODEL.")
+    model = required_model(model)
     with open_store(ctx) as store:  # a mistyped name gets the usual hints, before the slow import of the model's SDK
         if vault is not None:
             find_vault(store, vault)
     return wellkept.open(given_url(ctx), extractor=extractor_for(model, base_url, background=False), create=False)
 
 
+def required_model(model: str | None) -> str:
+    if not model:
+        raise InvalidInput("No language model is named. Give --model, or set WELLKEPT_LLM_MODEL.")
+    return model
+
+
 def extractor_for(model: str, base_url: str | None, *, background: bool) -> "wellkept.LLMExtractor":
     key = os.environ.get("WELLKEPT_LLM_API_KEY") or None
+    background = background and _background_allowed()
     return wellkept.LLMExtractor(model, base_url=base_url, api_key=key, background=background, **dict(_numbers()))
+
+
+def _background_allowed() -> bool:
+    """Without a background thread, a server only queues jobs, for `wellkept worker`."""
+    text = (os.environ.get("WELLKEPT_LLM_BACKGROUND") or "true").lower()
+    if text not in ("true", "1", "false", "0"):
+        raise InvalidInput("WELLKEPT_LLM_BACKGROUND: It must be true or false.")
+    return text in ("true", "1")
 
 
 def _numbers() -> Iterator[tuple[str, Any]]:

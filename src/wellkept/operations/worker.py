@@ -41,7 +41,10 @@ class Worker:
         self._news, self._closing = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._work_until_closed, name="wellkept-jobs", daemon=True)
         if extractor.background:
-            self._thread.start()
+            self.start()
+
+    def start(self) -> None:
+        self._thread.start()
 
     def wake(self) -> None:
         self._news.set()
@@ -58,10 +61,16 @@ class Worker:
             if turn is _Turn.NONE_DUE:
                 self._closing.wait(_LOOK_AGAIN_FOR_A_CALLER)
 
-    def close(self) -> None:
-        """Hang up on the model. The job in hand stays pending, for whoever opens the store next."""
+    def wind_down(self, seconds: float) -> None:
+        """Take no further job, and give the one in hand this long to finish."""
         self._closing.set()
         self._news.set()
+        if self._thread.is_alive():
+            self._thread.join(seconds)
+
+    def close(self) -> None:
+        """Hang up on the model. The job in hand stays pending, for whoever opens the store next."""
+        self.wind_down(0)
         self.meter.close()
         if self._thread.is_alive():
             self._thread.join()

@@ -19,8 +19,11 @@ from wellkept.storage.reader import read_claims, read_episodes
 from wellkept.storage.rows import SHORT_ID, Claim, Episode, VaultSettings
 from wellkept.storage.vaults import StoredVault
 
+_BYTES_WHEN_EMPTY = 90_000
 _BYTES_PER_EPISODE = 900
 _BYTES_PER_CLAIM = 3_000
+_BYTES_PER_COMPARED_CLAIM = 17_000
+"""Mostly a vector for each word new to the timeline. Traced: 21,000 each for 17 claims, and 12,000 for 1,000."""
 
 
 class WholeVault(Mirror):
@@ -42,7 +45,8 @@ class WholeVault(Mirror):
 
     @property
     def nbytes(self) -> int:
-        return 10_000 + self._row_bytes + self._index.nbytes + self._memos.nbytes
+        timeline = _BYTES_PER_COMPARED_CLAIM * self._in_timeline
+        return _BYTES_WHEN_EMPTY + self._row_bytes + timeline + self._index.nbytes + self._memos.nbytes
 
     def catch_up(self, database: Database, vault: StoredVault) -> None:
         """Load the rows written since the last call. Agents write on every turn, so this must not start afresh."""

@@ -33,6 +33,9 @@ class Dialect(Protocol):
     def enter(self, connection: Connection, vault_id: int | None) -> None:
         """Confine a connection to the rows of one vault, if the database can do that."""
 
+    def is_exempt(self, connection: Connection) -> bool:
+        """Whether the database has row-level security, but does not apply it to this connection's role."""
+
     def write_turn(self) -> AbstractContextManager[None]:
         """Held around each write of this process."""
 
@@ -93,6 +96,9 @@ class SQLite:
 
     def enter(self, connection: Connection, vault_id: int | None) -> None:
         """SQLite has no row-level security."""
+
+    def is_exempt(self, connection: Connection) -> bool:
+        return False
 
     @contextmanager
     def write_turn(self) -> Iterator[None]:
@@ -184,6 +190,8 @@ class PostgreSQL:
         try:
             self.engine = sa.create_engine(
                 parsed.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **parsed.query}),
+                pool_size=15,
+                max_overflow=0,  # a connection beyond the pool's size would be opened anew for each call
                 pool_timeout=lock_timeout,
                 **_ENGINE,
             )
@@ -211,6 +219,9 @@ class PostgreSQL:
 
     def enter(self, connection: Connection, vault_id: int | None) -> None:
         connection.exec_driver_sql(self._ENTER, ("" if vault_id is None else str(vault_id),)).close()
+
+    def is_exempt(self, connection: Connection) -> bool:
+        return not connection.scalar(sa.select(sa.func.row_security_active(sa.cast(contents.name, sa.Text))))
 
     def write_turn(self) -> AbstractContextManager[None]:
         return nullcontext()

@@ -1,0 +1,44 @@
+"""Working a store's jobs in a process of its own."""
+
+import logging
+import signal
+import time
+from contextlib import closing, suppress
+
+import typer
+
+from wellkept.cli.escapes import visible, without_passwords
+from wellkept.cli.extraction import BaseUrl, Model, extractor_for, required_model
+from wellkept.cli.opening import given_url
+from wellkept.cli.output import show, wants_json
+from wellkept.errors import InvalidInput
+
+_GRACE_SECONDS = 25  # within the 30 that container platforms allow
+
+
+def worker(ctx: typer.Context, model: Model = None, base_url: BaseUrl = None) -> None:
+    """Work the language model's jobs as they come, until stopped. Any number can share a store."""
+    from wellkept.operations.backend import Backend
+    from wellkept.settings import is_server, read_settings
+
+    if is_server(given_url(ctx) or read_settings().url or ""):
+        raise InvalidInput("That URL is a server's. A worker needs the database: a file or a postgresql:// URL.")
+    extractor = extractor_for(required_model(model), base_url, background=False)
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    with closing(Backend(given_url(ctx), None, extractor=extractor, create=False)) as backend:
+        jobs = backend.required_worker()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
+            jobs.start()  # on a thread, so that no signal lands in the middle of a job
+            _announce(ctx, without_passwords(backend.database.dialect.location))
+            while True:
+                time.sleep(1)
+        with suppress(KeyboardInterrupt):
+            typer.echo(f"Stopping. A job in hand has {_GRACE_SECONDS} s to finish, or until another signal.", err=True)
+            jobs.wind_down(_GRACE_SECONDS)
+
+
+def _announce(ctx: typer.Context, location: str) -> None:
+    if wants_json(ctx):
+        show(ctx, {"location": location})
+    typer.echo(visible(f"Working the jobs of {location}"), err=True)
