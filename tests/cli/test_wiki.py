@@ -1,15 +1,9 @@
 import json
 
 import pytest
-import typer
 
 import wellkept
 from tests.wiki.notes import HAND_WRITTEN, UNFINISHED, contents, put
-from wellkept.cli import wiki
-from wellkept.cli.app import app
-
-if "wiki" not in typer.main.get_command(app).commands:
-    app.add_typer(wiki.app, name="wiki")
 
 ANA = ("--vault", "ana")
 RULE = "---\nsources: [Minutes]\n---\n# Approvals\n\nDeploys require two approvals.\n"

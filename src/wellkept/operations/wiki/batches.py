@@ -87,10 +87,10 @@ class WritePages(VaultOperation[SavedBatch]):
         unread = reconcile(backend, vault, [edit.path for edit in self.edits]).unread if vault else {}
         blocked = {key_of(path): f"Its file beside the store cannot be used. {why}" for path, why in unread.items()}
         if not (edits := [Edit(**dict(edit)) for edit in self.edits if key_of(edit.path) not in blocked]):
-            return self._outcome(vault, [], blocked)
-        return self._outcome(*save(backend, self.vault, edits, self.by, skip_stale=True), blocked)
+            return self.outcome(vault, [], blocked)
+        return self.outcome(*save(backend, self.vault, edits, self.by, skip_stale=True), blocked)
 
-    def _outcome(self, vault: StoredVault | None, saved: list[Version], blocked: dict[str, str]) -> SavedBatch:
+    def outcome(self, vault: StoredVault | None, saved: list[Version], blocked: dict[str, str]) -> SavedBatch:
         versions = {version.path: version.number for version in saved}
         refused = {
             edit.path: blocked.get(key_of(edit.path), f"The page is not at version {edit.base_version}.")

@@ -23,7 +23,7 @@ from wellkept.wiki.sections import with_section
 from wellkept.wiki.shelf import as_page
 
 
-class _Change(VaultOperation[Page]):
+class PageChange(VaultOperation[Page]):
     """What every change of a page has in common."""
 
     role = "write"
@@ -52,7 +52,7 @@ class _Change(VaultOperation[Page]):
         return as_page(save(backend, self.vault, [edit], self.by).versions[0])
 
 
-class _Rewrite(_Change):
+class _Rewrite(PageChange):
     merge: StrictBool = False
 
     def _rewrite(self, backend: Backend, rewritten: Callable[[Version | None], str]) -> Page:
@@ -101,7 +101,7 @@ class WriteSection(_Rewrite):
         return self._rewrite(backend, lambda base: with_section(base.content, self.heading, self.text) if base else "")
 
 
-class RestorePage(_Change):
+class RestorePage(PageChange):
     route = "POST /wiki/restore"
 
     version: VersionNumber
@@ -116,7 +116,7 @@ class RestorePage(_Change):
         )
 
 
-class DeletePage(_Change):
+class DeletePage(PageChange):
     route = "POST /wiki/delete"
 
     def run(self, backend: Backend) -> Page:
@@ -124,7 +124,7 @@ class DeletePage(_Change):
         return self._save(backend, vault, self._edit(latest, None), latest)
 
 
-class RenamePage(_Change):
+class RenamePage(PageChange):
     route = "POST /wiki/rename"
 
     to: PagePath
