@@ -13,8 +13,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
+from benchmarks.extraction.comparison_convolution import fit_convolution
 from benchmarks.extraction.comparison_pairs import Pair
-from wellkept.facts.comparison.model import Model, Reader
+from wellkept.facts.comparison.model import Model, Network, Reader
+from wellkept.facts.comparison.reading import Reading
 from wellkept.models.embedder import Vectors
 
 _NETWORKS = 3
@@ -33,13 +35,17 @@ class Lesson:
     strength: float
 
 
+def _whole(reading: Reading) -> tuple[list[int], Vectors]:
+    return reading.phrases, reading.vector
+
+
 def _close(pair: Pair) -> bool:
     return pair.same_thread or pair.outcome > 0 or not pair.from_scenario
 
 
 LESSONS = {
-    "earlier": Lesson(lambda p: (p.earlier.phrases, p.earlier.vector), _close, lambda p: p.outcome, 8191, 3, 0.1),
-    "later": Lesson(lambda p: (p.later.phrases, p.later.vector), _close, lambda p: p.outcome, 16381, 3, 0.3),
+    "earlier": Lesson(lambda p: _whole(p.earlier.reading), _close, lambda p: p.outcome, 8191, 3, 0.1),
+    "later": Lesson(lambda p: _whole(p.later.reading), _close, lambda p: p.outcome, 16381, 3, 0.3),
     "wording": Lesson(
         lambda p: (p.evidence.wording, p.evidence.shared_meaning), _close, lambda p: p.outcome, 16381, 4, 0.2
     ),
@@ -47,7 +53,7 @@ LESSONS = {
         lambda p: (p.evidence.outline, p.evidence.new_meaning), _close, lambda p: p.outcome, 16381, 6, 0.1
     ),
     "topic": Lesson(
-        lambda p: (p.evidence.crossings, p.earlier.vector * p.later.vector),
+        lambda p: (p.evidence.crossings, p.earlier.reading.vector * p.later.reading.vector),
         lambda p: p.from_scenario,
         lambda p: p.outcome > 0,
         32749,
@@ -57,18 +63,24 @@ LESSONS = {
 }
 
 
-def fit(folds: Sequence[Sequence[Pair]]) -> Model:
+def fit(folds: Sequence[Sequence[Pair]], word_vectors: Vectors) -> Model:
+    readers, network = _fit_first_opinion(folds)
+    return Model(**readers, network=network, convolution=fit_convolution(chain.from_iterable(folds), word_vectors))
+
+
+def _fit_first_opinion(folds: Sequence[Sequence[Pair]]) -> tuple[dict[str, Reader], Network]:
     """Fit the readers to everything, and the network to what readers say of folds that they have not seen.
 
     Otherwise the network would trust the readers as far as they deserve on their own training text.
     """
     pairs = list(chain.from_iterable(folds))
     fold_of = np.repeat(np.arange(len(folds)), [len(fold) for fold in folds])
-    readers, columns = {}, [np.array([pair.evidence.measures for pair in pairs])]
+    readers = {}
+    columns = [np.array([it.evidence.context for it in pairs]), np.array([it.evidence.measures for it in pairs])]
     for name, lesson in LESSONS.items():
         readers[name], scores = _fit_reader(lesson, pairs, fold_of)
         columns.append(scores)
-    return Model.of(readers, _fit_network(np.hstack(columns), np.array([pair.outcome for pair in pairs])))
+    return readers, _fit_network(np.hstack(columns), pairs)
 
 
 def _fit_reader(lesson: Lesson, pairs: list[Pair], fold_of: np.ndarray) -> tuple[Reader, Vectors]:
@@ -78,9 +90,11 @@ def _fit_reader(lesson: Lesson, pairs: list[Pair], fold_of: np.ndarray) -> tuple
     taught = list({tuple(hashes[row]): row for row, pair in enumerate(pairs) if lesson.teaches(pair)}.values())
     inputs = sparse.hstack((counts[taught], dense[taught] * lesson.vector_scale), format="csr", dtype=np.float32)
     answers = np.array([lesson.answer(pairs[row]) for row in taught])
+    shares = np.array([pairs[row].weight for row in taught], np.float32)
 
     def fit_to(rows: np.ndarray) -> Reader:
-        regression = LogisticRegression(C=lesson.strength, max_iter=200, tol=1e-3).fit(inputs[rows], answers[rows])
+        regression = LogisticRegression(C=lesson.strength, max_iter=200, tol=1e-3)
+        regression.fit(inputs[rows], answers[rows], shares[rows] / shares.mean())
         weights = regression.coef_.T.astype(np.float32)
         # Coarse steps cost no accuracy, and let the file compress.
         return Reader(np.round(weights[: lesson.buckets] * 64) / 64, weights[lesson.buckets :] * lesson.vector_scale)
@@ -98,19 +112,19 @@ def _counts(hashes: Sequence[list[int]], buckets: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(hashes), buckets))
 
 
-def _fit_network(inputs: Vectors, outcomes: np.ndarray) -> dict[str, Vectors]:
+def _fit_network(inputs: Vectors, pairs: list[Pair]) -> Network:
     """Fit a few small networks, and lay them side by side as one that averages their logits."""
     mean, spread = inputs.mean(axis=0), inputs.std(axis=0) + 0.1
-    scaled = (inputs - mean) / spread
+    lesson = (inputs - mean) / spread, [pair.outcome for pair in pairs], [pair.weight for pair in pairs]
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is the regulariser
         networks = [
-            MLPClassifier((_HIDDEN,), alpha=0.2, batch_size=256, max_iter=10, random_state=seed).fit(scaled, outcomes)
+            MLPClassifier((_HIDDEN,), alpha=0.2, batch_size=256, max_iter=10, random_state=seed).fit(*lesson)
             for seed in range(_NETWORKS)
         ]
     hidden = np.hstack([network.coefs_[0] for network in networks]) / spread[:, None]
-    return {
-        "hidden": hidden,
-        "hidden_bias": np.concatenate([network.intercepts_[0] for network in networks]) - mean @ hidden,
-        "output": np.vstack([network.coefs_[1] for network in networks]) / _NETWORKS,
-        "output_bias": np.mean([network.intercepts_[1] for network in networks], axis=0),
-    }
+    return Network(
+        hidden=hidden,
+        hidden_bias=np.concatenate([network.intercepts_[0] for network in networks]) - mean @ hidden,
+        output=np.vstack([network.coefs_[1] for network in networks]) / _NETWORKS,
+        output_bias=np.mean([network.intercepts_[1] for network in networks], axis=0),
+    )

@@ -17,6 +17,9 @@ from pathlib import Path
 
 from benchmarks.extraction.scenarios import Line, Link, Scenario
 
+COMPOSED = "composed"
+"""What these scenarios have in place of a file's name."""
+
 _FOLDER = Path(__file__).with_name("attributes")
 
 _RELATIVES = ("my sister", "my brother", "my mum", "my dad", "my wife", "my husband", "my friend", "my colleague")
@@ -114,7 +117,7 @@ def plain_scenarios(rounds: int) -> list[list[Scenario]]:
             yield from _other_attribute(draw, attributes)
             yield from _named_speaker(draw, people)
 
-    return [[Scenario("plain", lines) for lines in shapes(attribute)] for attribute in attributes]
+    return [[Scenario(COMPOSED, lines) for lines in shapes(attribute)] for attribute in attributes]
 
 
 def _rows(name: str) -> list[list[str]]:

@@ -56,6 +56,8 @@ def scenario_vault(scenario: Scenario, *, as_written: bool = False) -> Vault:
         utterance = Utterance(line.text, "user", author, _START + timedelta(weeks=week))
         kept = line.kind is not None or (week % 2 == 1 and not line.text.endswith("?"))
         statements = ([describe(utterance)] if kept else []) if as_written else extract(utterance)
+        if as_written and len(everything) % 5 == 0:  # another extractor, or an import, may give no slots
+            statements = [Statement(it.text, it.span, "fact") for it in statements]
         targets = tuple(messages[target] for target in line.targets)
         messages.append(Message(author, tuple(statements), thread, line.link, targets, line.kind is not None))
     return Vault(scenario.file, tuple(messages))
@@ -91,7 +93,8 @@ def _small_talk(sessions: list[dict[str, Any]]) -> Iterator[Message]:
         author = "friend" if number % 3 == 0 else "user"
         for start, end in sentences(turn["message"]):
             if not (text := turn["message"][start:end]).endswith("?"):
-                yield Message(author, (Statement(text, (start, end), "fact"),), object(), worth_keeping=False)
+                statement = describe(Utterance(text, "user", author, _START))
+                yield Message(author, (statement,), object(), worth_keeping=False)
 
 
 def _memora_messages(sessions: list[dict[str, Any]]) -> Iterator[Message]:

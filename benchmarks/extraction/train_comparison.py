@@ -6,11 +6,12 @@ python -m benchmarks.extraction.train_comparison [--memora FILE] [--validate]
 import argparse
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+from benchmarks.extraction.comparison_contrasts import contrast_scenarios
 from benchmarks.extraction.comparison_fit import fit
 from benchmarks.extraction.comparison_pairs import Pair, labelled_pairs
 from benchmarks.extraction.comparison_plain import plain_scenarios
@@ -18,6 +19,7 @@ from benchmarks.extraction.comparison_vaults import Message, Vault, crowded, mem
 from benchmarks.extraction.scenarios import read_scenarios
 from wellkept.facts.comparison import Relation, Standing
 from wellkept.facts.comparison.model import WEIGHTS, Model
+from wellkept.facts.comparison.reading import Lexicon
 
 FOLDS = 5
 
@@ -30,6 +32,8 @@ class Fold:
     as_written: list[Vault]
     plain: list[list[Vault]]
     """For each attribute, its scenarios."""
+    contrasts: list[list[Vault]]
+    """For each earlier statement, its scenarios."""
     memora: list[Vault]
 
 
@@ -41,7 +45,9 @@ def read_folds(memora: Path | None) -> list[Fold]:
     plain = [[scenario_vault(one, as_written=True) for one in several] for several in plain_scenarios(rounds=5)]
     # Every fold has every attribute: users do talk about these, so the network should trust what is known of them.
     dealt = [[several[fold::FOLDS] for several in plain] for fold in range(FOLDS)]
-    return list(map(Fold, extracted, as_written, dealt, histories))
+    rows = [[[scenario_vault(one, as_written=True) for one in row] for row in file] for file in contrast_scenarios()]
+    contrasts = [list(chain.from_iterable(rows[fold::FOLDS])) for fold in range(FOLDS)]
+    return list(map(Fold, extracted, as_written, dealt, contrasts, histories))
 
 
 def _deal(vaults: list[Vault]) -> list[list[Vault]]:
@@ -49,7 +55,7 @@ def _deal(vaults: list[Vault]) -> list[list[Vault]]:
     return [[vault for vault in vaults if vault.group in groups[fold::FOLDS]] for fold in range(FOLDS)]
 
 
-def training_pairs(fold: Fold) -> list[Pair]:
+def training_pairs(fold: Fold, lexicon: Lexicon) -> list[Pair]:
     """Show each scenario alone, and among others, because a real vault holds hundreds of unrelated statements."""
     rng = random.Random(0)
     vaults = [
@@ -61,11 +67,14 @@ def training_pairs(fold: Fold) -> list[Pair]:
         *crowded(fold.extracted, 150, rng),
         *fold.memora,
         *chain.from_iterable(fold.plain),
+        *chain.from_iterable(fold.contrasts),
     ]
     for size in (2, 3, 10, 30, 100) * 2:
         # One scenario for each attribute, since two would contradict each other.
         vaults += crowded([rng.choice(several) for several in fold.plain], size, rng)
-    return [pair for vault in vaults for pair in labelled_pairs(vault)]
+    for size in (2, 3, 10):
+        vaults += crowded([rng.choice(several) for several in fold.contrasts], size, rng)
+    return [pair for vault in vaults for pair in labelled_pairs(vault, lexicon)]
 
 
 def marks(vault: Vault, model: Model) -> Iterator[tuple[str, bool]]:
@@ -120,15 +129,13 @@ def _fold(vault: Vault, model: Model) -> tuple[set[Message], set[Message]]:
     return current, {message for key in disputed for message in sources.get(key, ())}
 
 
-def validate(folds: Sequence[Fold], pairs: Sequence[list[Pair]]) -> None:
+def validate(model: Model, fold: Fold) -> None:
     figures = defaultdict(list)
-    for held, fold in enumerate(folds):
-        model = fit([*pairs[:held], *pairs[held + 1 :]])
-        for setting, vaults in settings(fold).items():
-            for figure, mark in (mark for vault in vaults for mark in marks(vault, model)):
-                figures[setting, figure].append(mark)
-        for figure, mark in (mark for monthly in fold.memora[:1] for mark in memora_marks(monthly, model)):
-            figures["Memora", figure].append(mark)
+    for setting, vaults in settings(fold).items():
+        for figure, mark in (mark for vault in vaults for mark in marks(vault, model)):
+            figures[setting, figure].append(mark)
+    for figure, mark in (mark for monthly in fold.memora[:1] for mark in memora_marks(monthly, model)):
+        figures["Memora", figure].append(mark)
     for (setting, figure), found in sorted(figures.items()):
         print(f"{100 * sum(found) / len(found):5.1f}  n={len(found):<6} {setting}: {figure}")
 
@@ -138,6 +145,7 @@ def settings(fold: Fold) -> dict[str, list[Vault]]:
     return {
         "alone": fold.extracted,
         "pairs": [v for v in fold.as_written if v.group.startswith("pairs")],
+        "contrasts": list(chain.from_iterable(fold.contrasts)),
         "as written": fold.as_written,
         "3 to a vault": list(crowded(fold.extracted, 3, rng)),
         "100 to a vault": list(crowded(fold.extracted, 100, rng)),
@@ -147,14 +155,16 @@ def settings(fold: Fold) -> dict[str, list[Vault]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--memora", type=Path, help="Memora's histories, as xz-compressed JSON lines")
-    parser.add_argument("--validate", action="store_true", help="cross-validate, and write nothing")
+    parser.add_argument("--validate", action="store_true", help="hold out a fifth, measure on it, and write nothing")
     arguments = parser.parse_args()
     folds = read_folds(arguments.memora)
-    pairs = [training_pairs(fold) for fold in folds]
+    lexicon = Lexicon()
+    pairs = [training_pairs(fold, lexicon) for fold in (folds[1:] if arguments.validate else folds)]
+    model = fit(pairs, lexicon.vectors)
     if arguments.validate:
-        validate(folds, pairs)
+        validate(model, folds[0])
     else:
-        fit(pairs).save(WEIGHTS)
+        model.save(WEIGHTS)
         print(f"Fitted to {sum(map(len, pairs))} pairs; wrote {WEIGHTS.stat().st_size // 1000} KB to {WEIGHTS.name}")
 
 

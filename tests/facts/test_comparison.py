@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wellkept.facts.comparison import Relation, Standing
+from wellkept.facts.comparison.guards import about_different_things
+from wellkept.facts.comparison.reading import Lexicon
 from wellkept.facts.extraction import describe
 from wellkept.facts.statements import Utterance
 
@@ -57,6 +59,8 @@ def background(request):
         ("Use the side gate", "Use the front gate"),
         ("I work at Halden Foods.", "I work at Norrby Steel now."),
         ("My favourite colour is green.", "My favourite colour is orange."),
+        ("I weigh 200 lbs", "I weigh 180 lbs"),
+        ("My gym costs 300 a month", "My gym costs 250 a month"),
         ("The launch is on 3 May.", "The launch has been pushed to 17 June."),
     ],
 )
@@ -195,3 +199,29 @@ def test_any_text_gives_the_same_answers_every_time(texts):
 def test_a_person_can_end_what_was_said_about_them(background):
     texts = "Piet has a company car", "Piet is on leave", "I gave the company car back"
     assert relations(*texts, authors=["hr", "hr", "Piet"], background=background) == [[], [], [(0, Relation.ENDS)]]
+
+
+@pytest.mark.parametrize(
+    ("about_her", "her_own"),
+    [("Ana lives in Ghent", "I live in Lille."), ("Ana's manager is Tom", "My manager is Ines now.")],
+)
+def test_a_persons_own_words_bear_on_what_was_said_about_them_and_nobody_elses_do(about_her, her_own, background):
+    [(key, relation)] = relations(about_her, her_own, authors=["crm", "Ana"], background=background)[-1]
+    assert key == 0
+    assert relation in RETIRING
+    assert relations(about_her, her_own, authors=["crm", "Bo"], background=background)[-1] == []
+
+
+@pytest.mark.parametrize(
+    ("template", "is_serial"),
+    [
+        ("I weigh {} lbs", False),
+        ("I pay {} a month", False),
+        ("The van does {} km/h", False),
+        ("I saved item {}", True),
+        ("I saved item {} a while ago", True),
+    ],
+)
+def test_a_number_with_a_unit_is_no_serial_number(template, is_serial):
+    lexicon = Lexicon()
+    assert about_different_things(lexicon.read(template.format(200)), lexicon.read(template.format(180))) is is_serial

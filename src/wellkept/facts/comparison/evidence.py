@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from wellkept.facts.comparison.reading import ANY, NAME, NUMBER, Reading
+from wellkept.facts.comparison.reading import ANY, NAME, NUMBER, Lexicon, Reading
 from wellkept.facts.comparison.shelf import Candidate, Entry
+from wellkept.facts.comparison.slots import compare_slots
 from wellkept.language.words import fold
 from wellkept.models.embedder import Vectors
 
@@ -17,8 +18,10 @@ _NAME = ANY | NAME
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
+    context: Vectors
+    """Who said them, and how their slots and kinds compare."""
     measures: Vectors
-    """How well the two align, overall and for each role of word, and who said them when."""
+    """How well the two align, overall and for each role of word, and how the earlier stands out from the rest."""
     wording: list[int]
     """Hashes of the words that they share, of those around them, and of those that differ."""
     shared_meaning: Vectors
@@ -29,10 +32,11 @@ class Evidence:
     """Hashes of each word of the one paired with each word of the other, such as "live" with "moved"."""
 
 
-def gather_evidence(candidate: Candidate, entry: Entry, word_vectors: Vectors) -> Evidence:
+def gather_evidence(candidate: Candidate, entry: Entry, lexicon: Lexicon) -> Evidence:
     earlier, later = candidate.entry.reading, entry.reading
-    earlier_vectors = word_vectors.take(earlier.rows, axis=0)
-    later_vectors = word_vectors.take(later.rows, axis=0)
+    context = [*_speakers(candidate.entry, entry), *compare_slots(candidate.entry, entry, lexicon)]
+    earlier_vectors = lexicon.vectors.take(earlier.rows, axis=0)
+    later_vectors = lexicon.vectors.take(later.rows, axis=0)
     similarity = earlier_vectors @ later_vectors.T
     shared = [term for term in earlier.terms if term in later.terms]
     earlier_kept = np.array([term in later.terms for term in earlier.terms], np.float32)
@@ -48,6 +52,7 @@ def gather_evidence(candidate: Candidate, entry: Entry, word_vectors: Vectors) -
         dtype=np.float32,
     )
     return Evidence(
+        np.array(context, np.float32),
         measures,
         _wording(earlier, later, shared),
         (earlier.weights * earlier_best * earlier_best) @ earlier_vectors,
@@ -63,11 +68,11 @@ def _alignment(reading: Reading, kept: Vectors, best: Vectors) -> Vectors:
     return np.sqrt(np.abs(table.ravel()))
 
 
-def _circumstances(candidate: Candidate, entry: Entry) -> list[float]:
-    earlier, later = candidate.entry.reading, entry.reading
-    same_author = candidate.entry.author == entry.author
+def _speakers(first: Entry, second: Entry) -> list[float]:
+    earlier, later = first.reading, second.reading
+    same_author = first.author == second.author
     # "Piet has a van" and Piet's own "I sold the van" are about one person.
-    same_person = _names_speaker(later, candidate.entry) or _names_speaker(earlier, entry)
+    same_person = _names_speaker(later, first) or _names_speaker(earlier, second)
     return [
         same_author,
         same_person,
@@ -75,6 +80,11 @@ def _circumstances(candidate: Candidate, entry: Entry) -> list[float]:
         later.personal,
         not (same_author or same_person) and earlier.personal,
         not (same_author or same_person) and later.personal,
+    ]
+
+
+def _circumstances(candidate: Candidate, entry: Entry) -> list[float]:
+    return [
         candidate.affinity,
         candidate.lead,
         min(candidate.rarity, 3),

@@ -47,7 +47,8 @@ def _subjects_are_numbered_apart(earlier: Reading, later: Reading) -> bool:
 
 
 def _subject_numbers(reading: Reading) -> set[str]:
-    return {word.stem for word in reading.words[: reading.verb] if word.roles & NUMBER and not is_quantity(word)}
+    subject = reading.words[: reading.verb]
+    return {word.stem for place, word in enumerate(subject) if word.roles & NUMBER and not is_quantity(subject, place)}
 
 
 def _differ_in_one_value(earlier: Reading, later: Reading) -> bool:
@@ -57,7 +58,7 @@ def _differ_in_one_value(earlier: Reading, later: Reading) -> bool:
     if len(places) != 1 or places[0] <= earlier.verb:
         return False
     (place,) = places
-    if is_quantity(words[place]) or words[place].stem not in earlier.labels.values():
+    if is_quantity(words, place) or words[place].stem not in earlier.labels.values():
         return True
     return earlier.verb > 0 and words[place - 2].folded in vocabulary.PREPOSITIONS
 

@@ -4,19 +4,24 @@ import math
 from enum import Enum
 
 from wellkept.facts.comparison import guards
+from wellkept.facts.comparison.convolution import mark_words
 from wellkept.facts.comparison.evidence import gather_evidence
 from wellkept.facts.comparison.model import Model, Odds, shipped_model
 from wellkept.facts.comparison.reading import Lexicon
 from wellkept.facts.comparison.shelf import Candidate, Entry
+from wellkept.facts.comparison.voices import in_the_voice_of
 
 # How sure the classifier must be. A mistake that hides a fact needs more than one that only flags it.
-_TO_RETIRE = 0.8
+_TO_RETIRE = 0.7
+_TO_OVERRULE = 0.55  # one speaker's bare new value, which has no sign of change to add to the odds
 _TO_MERGE = 0.8
 _TO_DISPUTE = 0.55
 _TO_END = 0.7
 _TO_END_DESPITE_NEWS = 0.97
 
 _SMALL_VAULT = 30
+_SURELY_UNRELATED = 0.85  # above this, no second opinion is worth its time
+_SECOND_SAY = 0.3  # its share of the verdict: alone it is the weaker, but it makes other mistakes
 
 
 class Relation(Enum):
@@ -50,10 +55,19 @@ class Judge:
         earlier, later = candidate.entry, self._entry
         if guards.about_different_things(earlier.reading, later.reading):
             return None
-        evidence = gather_evidence(candidate, later, self._lexicon.vectors)
-        odds = self._model.judge(earlier.reading, later.reading, self._tone, evidence)
+        odds = self._odds(in_the_voice_of(later, candidate, self._lexicon))
         relation = _decide(odds, earlier, later)
         return (odds.unrelated, relation) if relation else None
+
+    def _odds(self, candidate: Candidate) -> Odds:
+        earlier, later, model = candidate.entry, self._entry, self._model
+        evidence = gather_evidence(candidate, later, self._lexicon)
+        first = model.first_opinion(earlier.reading, later.reading, self._tone, evidence)
+        if (odds := Odds.of(first)).unrelated > _SURELY_UNRELATED:
+            return odds
+        vectors = self._lexicon.vectors
+        second = model.convolution.logits(mark_words(earlier, later, vectors), vectors, evidence.context)
+        return Odds.of(first + _SECOND_SAY * (second - first))
 
 
 def _decide(odds: Odds, earlier: Entry, later: Entry) -> Relation | None:
@@ -63,7 +77,7 @@ def _decide(odds: Odds, earlier: Entry, later: Entry) -> Relation | None:
     incompatible = changed + odds.conflicts
     if earlier.author != later.author and (changed < _TO_RETIRE or odds.conflicts > changed):
         return Relation.CONFLICTS if incompatible >= _TO_DISPUTE and odds.ends < incompatible / 2 else None
-    if incompatible < _TO_RETIRE:
+    if incompatible < (_TO_OVERRULE if odds.conflicts > changed else _TO_RETIRE):
         return None
     # An ending is not kept as a fact, so one with more to say than its verb is safer as a replacement.
     has_news = len(later.reading.terms.keys() - earlier.reading.terms.keys()) > 1

@@ -1,13 +1,13 @@
-"""The learned classifier: five linear readers of wording, and a small network that weighs them with the measures."""
+"""The learned classifier: five linear readers of wording, a small network that weighs them, and a second opinion."""
 
 import functools
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
-from typing import Any, Self
+from typing import Self, get_type_hints
 
 import numpy as np
 
+from wellkept.facts.comparison.convolution import Convolution
 from wellkept.facts.comparison.evidence import Evidence
 from wellkept.facts.comparison.reading import Reading
 from wellkept.models.embedder import Vectors
@@ -25,6 +25,11 @@ class Odds:
     conflicts: float
     ends: float
 
+    @classmethod
+    def of(cls, logits: Vectors) -> Self:
+        weights = np.exp(logits - logits.max())
+        return cls(*(weights / weights.sum()).tolist())
+
 
 @dataclass(frozen=True, slots=True)
 class Reader:
@@ -40,6 +45,18 @@ class Reader:
 
 
 @dataclass(frozen=True, slots=True)
+class Network:
+    hidden: Vectors
+    hidden_bias: Vectors
+    output: Vectors
+    output_bias: Vectors
+
+    def logits(self, inputs: Vectors) -> Vectors:
+        logits: Vectors = np.maximum(inputs @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
+        return logits
+
+
+@dataclass(frozen=True, slots=True)
 class Model:
     earlier: Reader
     """Does this sound like something that gets replaced, or ended?"""
@@ -51,49 +68,42 @@ class Model:
     """Is the later one built like a correction of the earlier, or like a remark on it?"""
     topic: Reader
     """Are the two about the same thing, even in different words?"""
-    hidden: Vectors
-    hidden_bias: Vectors
-    output: Vectors
-    output_bias: Vectors
-
-    @classmethod
-    def of(cls, readers: Mapping[str, Reader], layers: Mapping[str, Vectors]) -> Self:
-        parts: dict[str, Any] = {**readers, **{name: layers[name] for name in _LAYERS}}
-        return cls(**parts)
+    network: Network
+    """The first opinion, from the readers' scores and the measures."""
+    convolution: Convolution
+    """The second opinion, from the words themselves."""
 
     def tone(self, later: Reading) -> Vectors:
         """Return how much a statement sounds like each outcome, whatever it is compared with."""
         return self.later.score(later.phrases, later.vector)
 
-    def judge(self, earlier: Reading, later: Reading, tone: Vectors, evidence: Evidence) -> Odds:
-        inputs = np.concatenate(
-            (
-                evidence.measures,
-                self.earlier.score(earlier.phrases, earlier.vector),
-                tone,
-                self.wording.score(evidence.wording, evidence.shared_meaning),
-                self.outline.score(evidence.outline, evidence.new_meaning),
-                self.topic.score(evidence.crossings, earlier.vector * later.vector),
-            )
+    def first_opinion(self, earlier: Reading, later: Reading, tone: Vectors, evidence: Evidence) -> Vectors:
+        """Return a logit for each outcome."""
+        inputs = (
+            evidence.context,
+            evidence.measures,
+            self.earlier.score(earlier.phrases, earlier.vector),
+            tone,
+            self.wording.score(evidence.wording, evidence.shared_meaning),
+            self.outline.score(evidence.outline, evidence.new_meaning),
+            self.topic.score(evidence.crossings, earlier.vector * later.vector),
         )
-        logits = np.maximum(inputs @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
-        weights = np.exp(logits - logits.max())
-        return Odds(*(weights / weights.sum()).tolist())
+        return self.network.logits(np.concatenate(inputs))
 
     def save(self, path: Path) -> None:
-        arrays = {name: getattr(self, name) for name in _LAYERS}
-        for name in _READERS:
-            reader = getattr(self, name)
-            arrays |= {f"{name}_table": reader.table, f"{name}_projection": reader.projection}
+        arrays = {f"{part}.{name}": array for part, named in asdict(self).items() for name, array in named.items()}
         np.savez_compressed(path, **{name: array.astype(np.float16) for name, array in arrays.items()})
 
-
-_READERS = ("earlier", "later", "wording", "outline", "topic")
-_LAYERS = ("hidden", "hidden_bias", "output", "output_bias")
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as file:
+            parts = {
+                part: kind(*(file[f"{part}.{field.name}"].astype(np.float32) for field in fields(kind)))
+                for part, kind in get_type_hints(cls).items()
+            }
+        return cls(**parts)
 
 
 @functools.cache
 def shipped_model() -> Model:
-    with np.load(WEIGHTS) as file:
-        arrays = {name: file[name].astype(np.float32) for name in file.files}
-    return Model.of({name: Reader(arrays[f"{name}_table"], arrays[f"{name}_projection"]) for name in _READERS}, arrays)
+    return Model.load(WEIGHTS)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wellkept.facts.comparison import vocabulary
 from wellkept.language.words import fold, stems
-from wellkept.models.embedder import StaticEmbedder, Vectors
+from wellkept.models.embedder import StaticEmbedder, Vectors, unit
 
 DIMENSIONS = 256
 LONGEST_STATEMENT = 800
@@ -47,7 +47,7 @@ class Role(IntFlag):
 
 # Plain integers, because flag arithmetic is too slow for a loop over words.
 ANY, NUMBER, MONEY, CLOCK, DATE, TIME, NAME, FIRST, SECOND, LAST, SUBJECT, OBJECT = map(int, Role)
-_ROLE_COLUMNS = (np.arange(1 << len(Role))[:, None] >> np.arange(len(Role)) & 1).astype(np.float32)
+ROLE_COLUMNS = (np.arange(1 << len(Role))[:, None] >> np.arange(len(Role)) & 1).astype(np.float32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +100,7 @@ class Lexicon:
         """Take `text` apart, unless it is too long, empty of content, or not English."""
         if len(text) > LONGEST_STATEMENT or _NON_LATIN.search(text):
             return None
-        words = [self._words.get(token) or self._learn(token) for token in _TOKEN.findall(_GLOSS.sub("", text))]
+        words = self._split(_GLOSS.sub("", text))
         folded = [word.folded for word in words]
         terms: dict[str, int] = {}
         for place, word in enumerate(words):
@@ -119,7 +119,7 @@ class Lexicon:
             words=words,
             terms=terms,
             roles=roles,
-            role_columns=_ROLE_COLUMNS.take(roles, axis=0),
+            role_columns=ROLE_COLUMNS.take(roles, axis=0),
             rows=rows,
             weights=lengths / sum(lengths.tolist()),
             vector=vector / (float(vector @ vector) ** 0.5 + 1e-9),
@@ -132,6 +132,18 @@ class Lexicon:
             negated=not vocabulary.NEGATIONS.isdisjoint(folded),
         )
 
+    def meanings(self, phrases: list[str]) -> Vectors:
+        """Return a unit vector for each phrase, or zeros for one without words."""
+        rows = [[word.row for word in self._split(phrase[:LONGEST_STATEMENT])] for phrase in phrases]
+        every = [row for some in rows for row in some]
+        owners = [owner for owner, some in enumerate(rows) for _ in some]
+        shares = np.zeros((len(phrases), len(every)), np.float32)
+        shares[owners, range(len(every))] = self._lengths.take(every)
+        return unit(shares @ self.vectors.take(every, axis=0))
+
+    def _split(self, text: str) -> list[Word]:
+        return [self._words.get(token) or self._learn(token) for token in _TOKEN.findall(text)]
+
     def _learn(self, token: str) -> Word:
         folded = fold(token)
         roles = _word_roles(token, folded)
@@ -143,8 +155,7 @@ class Lexicon:
             roles = ANY | TIME
         shape = f"<{roles & ~NAME}>" if roles & (NUMBER | DATE) else None
         row = len(self._words)
-        if roles:
-            self._embed(bare, row)
+        self._embed(bare, row)
         word = self._words[token] = Word(folded, stem, _code(shape or folded), _code(shape or stem), roles, row)
         return word
 
@@ -224,11 +235,16 @@ def _roles(words: list[Word], places: list[int], verb: int) -> list[int]:
 def _labels(words: list[Word]) -> dict[str, str]:
     return {
         noun.stem: number.stem
-        for noun, number in pairwise(words)
-        if number.roles & NUMBER and noun.roles and not noun.roles & (NUMBER | DATE) and not is_quantity(number)
+        for place, (noun, number) in enumerate(pairwise(words), 1)
+        if number.roles & NUMBER and noun.roles and not noun.roles & (NUMBER | DATE) and not is_quantity(words, place)
     }
 
 
-def is_quantity(number: Word) -> bool:
-    """Whether it measures something, as "$5", "9:30" and "20GB" do, and so cannot be a serial number."""
-    return number.folded in vocabulary.NUMERALS or _QUANTITY.fullmatch(number.folded) is not None
+def is_quantity(words: list[Word], place: int) -> bool:
+    """Whether the number at `place` measures something ("$5", "9:30", "200 lbs", "300 a month") and is no serial."""
+    number, after = words[place].folded, [word.folded for word in words[place + 1 : place + 3]]
+    if number in vocabulary.NUMERALS or _QUANTITY.fullmatch(number):
+        return True
+    if after and after[0] in ("a", "an", "per"):
+        del after[0]
+    return bool(after) and after[0].partition("/")[0].removesuffix("s") in vocabulary.UNITS

@@ -46,6 +46,14 @@ TIMES = frozenset(
         yearly spring summer autumn winter""".split()  # noqa: SIM905
     )
 )
+# Without a final "s", so that each stands for its plural too.
+UNITS = _set(
+    """lb pound kg kilo kilogram g gram mg mcg oz ounce stone ton tonne ml l litre liter gallon cup mm cm m km metre
+    meter kilometre kilometer mile yard ft foot feet inch inche sq square acre mph kph bpm degree calorie kcal kwh watt
+    volt kb mb gb tb mbp gbp ms sec second min minute hr hour day night week fortnight month quarter year yr time
+    percent cent dollar buck euro quid usd eur chf yen rupee franc krona kronor grand k hundred thousand million
+    billion am pm people person head user seat unit piece step page word point"""
+)
 NUMERALS = {
     word: str(number)
     for number, word in enumerate(
