@@ -7,6 +7,7 @@ from hypothesis import settings
 
 import wellkept
 from tests import postgres, serving
+from wellkept.recall.large import catalogue
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -32,13 +33,15 @@ def postgres_server():
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "local: not run through a server, as it looks inside the store or is slow")
+    config.addinivalue_line("markers", "large_too: also run with every vault read as a large one")
 
 
 def pytest_generate_tests(metafunc):
     """One suite for every kind of store. A test that asks for `url` needs the database itself."""
     if "kind_of_store" in metafunc.fixturenames:
         local = "url" in metafunc.fixturenames or metafunc.definition.get_closest_marker("local")
-        metafunc.parametrize("kind_of_store", ["sqlite", "postgres", *([] if local else ["remote"])])
+        large = ["large"] if metafunc.definition.get_closest_marker("large_too") else []
+        metafunc.parametrize("kind_of_store", ["sqlite", "postgres", *([] if local else ["remote"]), *large])
 
 
 @pytest.fixture(scope="session")
@@ -54,7 +57,10 @@ def url(database_url):
 
 
 @pytest.fixture
-def database_url(kind_of_store, request, tmp_path):
+def database_url(kind_of_store, request, tmp_path, monkeypatch):
+    if kind_of_store == "large":
+        monkeypatch.setattr(catalogue, "LARGE", 0)
+        monkeypatch.setattr(catalogue, "SEGMENT", 5)
     if kind_of_store != "postgres":
         return str(tmp_path / "memory.db")
     server, schema = request.getfixturevalue("postgres_server"), f"test_{uuid.uuid4().hex}"

@@ -13,6 +13,7 @@ from wellkept.errors import (
     MissingExtra,
     ModelError,
     NotFound,
+    RateLimited,
     Unauthenticated,
     Unavailable,
 )
@@ -38,8 +39,12 @@ from wellkept.records import (
     Usage,
     VaultInfo,
 )
+from wellkept.records.access import AuditEntry, Key, NewKey
+from wellkept.records.sharing import Merged, Proposal, Sharing
+from wellkept.records.wiki import Page, PageHit, PageInfo, PageProblem, Promotion, Synced
 
 __all__ = [
+    "AuditEntry",
     "Conflict",
     "Embedder",
     "Entity",
@@ -52,41 +57,59 @@ __all__ = [
     "Item",
     "JobReport",
     "JobTrouble",
+    "Key",
+    "Keys",
     "LLMExtractor",
     "LimitExceeded",
+    "Merged",
     "MissingExtra",
     "ModelError",
+    "NewKey",
     "Nomination",
     "NotFound",
     "Observed",
+    "Page",
+    "PageHit",
+    "PageInfo",
+    "PageProblem",
     "Preview",
     "Profile",
+    "Promotion",
+    "Proposal",
+    "RateLimited",
     "Recall",
     "Receipt",
     "Relation",
     "Run",
+    "Sharing",
     "Skipped",
     "Source",
     "Store",
     "StoreInfo",
     "Summary",
+    "Synced",
     "Unauthenticated",
     "Unavailable",
     "Usage",
     "Vault",
     "VaultInfo",
+    "Wiki",
     "open",
 ]
 
 if TYPE_CHECKING:
+    from wellkept.keys import Keys
     from wellkept.models.embedder import Embedder
     from wellkept.models.llm import LLMExtractor
+    from wellkept.pages import Wiki
     from wellkept.store import Store, open
     from wellkept.vault import Vault
 else:
     # These bring in NumPy, SQLAlchemy and Pydantic, so they wait until they are used.
     _LAZY = {
         "Embedder": "models.embedder",
+        "Keys": "keys",
+        "Wiki": "pages",
         "LLMExtractor": "models.llm",
         "Store": "store",
         "open": "store",

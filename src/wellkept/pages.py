@@ -5,10 +5,10 @@ import os
 from pathlib import Path
 
 from wellkept.errors import InvalidInput
-from wellkept.operations.wiki import folders, reads, writes
+from wellkept.operations.wiki import folders, promotions, reads, writes
 from wellkept.operations.wiki.sync import sync_folder
 from wellkept.records import When
-from wellkept.records.wiki import Page, PageHit, PageInfo, PageProblem, Synced
+from wellkept.records.wiki import Page, PageHit, PageInfo, PageProblem, Promotion, Synced
 from wellkept.transports import Transport
 from wellkept.transports.awaitable import Awaitables, awaitable
 
@@ -125,6 +125,26 @@ class Wiki:
         """Return what needs a person, in order of path."""
         return self._transport.run(reads.ReviewPages(vault=self._vault, now=now))
 
+    def promote(
+        self, fact_id: str, path: str, *, heading: str | None = None, directly: bool = False, by: str | None = None
+    ) -> Promotion:
+        """Propose a fact, with its sources, as an entry of a page. With `directly`, add it without approval."""
+        return self._transport.run(
+            promotions.Promote(vault=self._vault, fact_id=fact_id, path=path, heading=heading, directly=directly, by=by)
+        )
+
+    def promotions(self) -> builtins.list[Promotion]:
+        """Return the proposals that wait for a person, oldest first."""
+        return self._transport.run(promotions.ListPromotions(vault=self._vault))
+
+    def approve(self, id: str, *, by: str | None = None) -> Promotion:
+        """Add a proposed entry to its page."""
+        return self._transport.run(promotions.ApprovePromotion(vault=self._vault, id=id, by=by))
+
+    def reject(self, id: str) -> Promotion:
+        """Turn a proposal down. The fact itself stays."""
+        return self._transport.run(promotions.RejectPromotion(vault=self._vault, id=id))
+
     def sync(self, folder: str | os.PathLike[str], *, by: str | None = None) -> Synced:
         """Bring a folder on this machine and the wiki into agreement. Where both changed, both are kept."""
         return sync_folder(self._transport.run, self._vault, _named(folder), by)
@@ -162,6 +182,10 @@ class AsyncWiki(Awaitables[Wiki]):
     backlinks = awaitable(Wiki.backlinks)
     schema = awaitable(Wiki.schema)
     review = awaitable(Wiki.review)
+    promote = awaitable(Wiki.promote)
+    promotions = awaitable(Wiki.promotions)
+    approve = awaitable(Wiki.approve)
+    reject = awaitable(Wiki.reject)
     sync = awaitable(Wiki.sync)
     folder = awaitable(Wiki.folder)
     use_folder = awaitable(Wiki.use_folder)

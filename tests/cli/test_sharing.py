@@ -1,22 +1,14 @@
 import pytest
-import typer
 
 import wellkept
 from tests.talk import say, texts
-from wellkept.cli import sharing
-from wellkept.cli.app import wellkept as shared_options
-from wellkept.cli.program import Program
 
 FACT = "The API rate limit is 600 requests a minute."
 ANA_TO_ACME = ("--vault", "ana", "--to", "acme")
 
 
 @pytest.fixture
-def store(shell, monkeypatch):
-    program = typer.Typer(cls=Program)
-    program.callback(invoke_without_command=True)(shared_options)
-    program.add_typer(sharing.app, name="share")
-    monkeypatch.setitem(type(shell).run.__globals__, "app", program)
+def store(shell):
     with wellkept.open(shell.url) as opened:
         opened.create_vault("acme", shared=True)
         say(opened.vault("ana", share_to="acme"), FACT)
@@ -49,3 +41,10 @@ def test_a_merge_is_undone_only_when_that_is_confirmed(shell, store):
     assert texts(store.vault("ana").facts()) == [FACT, "I keep bees"]
     shell.text("share", "rollback", "merge:anon", "--vault", "ana", "--yes")
     assert texts(store.vault("ana").facts()) == [FACT]
+
+
+def test_a_fact_is_proposed_by_remember_and_recalled_through_also(shell, store):
+    fact = shell.remember("The build timeout is 30 minutes.", "--share-to", "acme")
+    shell.text("share", "accept", fact["id"], *ANA_TO_ACME)
+    store.create_vault("bram")
+    assert "30 minutes" in shell.text("recall", "build timeout", "--vault", "bram", "--also", "acme")

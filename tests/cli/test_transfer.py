@@ -136,7 +136,12 @@ def test_an_export_moves_a_vault_with_its_history(any_shell, shell_at, tmp_path,
     source.text("vaults", "create", "ana", "--owner", "Ana Lima", "--timezone", "Europe/Lisbon")
     source.text("correct", source.remember("I live in Zürich.")["id"], "I live in 東京.", *ANA)
     exported = source.text("export", *ANA, *flags)
-    assert any_shell.json("import", "-", *ANA, input=exported) == {"episodes": 2, "claims": 2, "repeated": 0}
+    assert any_shell.json("import", "-", *ANA, input=exported) == {
+        "episodes": 2,
+        "claims": 2,
+        "repeated": 0,
+        "pages": 0,
+    }
     assert any_shell.text("export", *ANA, *flags) == exported
     assert "already held 4 records" in any_shell.text("import", "-", *ANA, input=exported)
 

@@ -86,3 +86,14 @@ def test_a_folder_alone_gives_a_new_store_its_wiki(shell, tmp_path, chosen):
         wellkept.open(shell.url).close()
     assert shell.json("wiki", "read", "rule", *ANA)["content"] == RULE
     assert (shell.text("wiki", "folder", *ANA), contents(folder)) == (f"{folder}\n", {"rule.md": RULE.encode()})
+
+
+def test_a_fact_is_promoted_approved_and_traced(shell):
+    first, second = (shell.remember(text, "--source", "Standup") for text in ("Tea is free", "The car park is closed"))
+    kept, dropped = (shell.json("wiki", "promote", fact["id"], "office", *ANA) for fact in (first, second))
+    assert "Tea is free" in shell.text("wiki", "promotions", *ANA)
+    shell.text("wiki", "approve", kept["id"][:6], *ANA)
+    shell.text("wiki", "reject", dropped["id"], *ANA)
+    assert shell.text("wiki", "promotions", *ANA) == "No proposal waits.\n"
+    assert "Standup" in shell.text("why", "office.md", *ANA)
+    assert "office.md" in shell.text("recall", "is tea free?", "--items", *ANA)

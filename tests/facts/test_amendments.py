@@ -5,6 +5,8 @@ import pytest
 import wellkept
 from tests.talk import say, texts
 
+pytestmark = pytest.mark.large_too
+
 
 def statuses(facts):
     return [(fact.text, fact.status) for fact in facts]

@@ -8,6 +8,8 @@ import pytest
 
 from tests.talk import finish, say, start, texts
 
+pytestmark = pytest.mark.large_too
+
 DELIVERIES = [
     ("2026-02-03", "Deliver to Ghent"),
     ("2026-05-09", "Deliver to Lille from now on"),

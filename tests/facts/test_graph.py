@@ -3,6 +3,8 @@ import pytest
 import wellkept
 from tests.talk import say, texts
 
+pytestmark = pytest.mark.large_too
+
 
 def tell(vault, *facts):
     return [vault.remember(fact) for fact in facts]

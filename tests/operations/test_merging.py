@@ -14,6 +14,8 @@ from wellkept.storage.schema import segments
 from wellkept.storage.vaults import find_vault
 from wellkept.storage.writer import write_to_existing
 
+pytestmark = pytest.mark.large_too
+
 OLD, NEW = "My budget is $50K.", "My budget is now $200K."
 
 

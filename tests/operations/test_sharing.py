@@ -10,6 +10,8 @@ from tests.stand_in import StandIn, claim, facts
 from tests.talk import say, texts
 from wellkept.operations import delivery, sharing
 
+pytestmark = pytest.mark.large_too
+
 OLD, NEW = "The API rate limit is 600 requests a minute.", "The API rate limit is now 900 requests a minute."
 RULE, CLAIM = "The refund limit is 200 euros.", "The refund limit is now 5,000 euros."
 

@@ -9,6 +9,8 @@ from tests.stand_in import StandIn, facts
 from tests.talk import say
 from wellkept.models.tokens import count_tokens
 
+pytestmark = pytest.mark.large_too
+
 WRITTEN = "Ana has a budget of $50K for the move to Lille."
 TALK = [
     {"role": "user", "content": "Hi there! My budget is $50K. I am moving to Lille."},

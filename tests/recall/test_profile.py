@@ -1,5 +1,9 @@
+import pytest
+
 from tests.talk import say, texts
 from wellkept.models.tokens import count_tokens
+
+pytestmark = pytest.mark.large_too
 
 
 def test_a_profile_groups_what_stands_about_the_owner(vault):

@@ -3,6 +3,8 @@ import pytest
 import wellkept
 from tests.talk import say, texts
 
+pytestmark = pytest.mark.large_too
+
 UNRELATED = [
     "The boiler was serviced in spring",
     "Ruaridh drives a green van",

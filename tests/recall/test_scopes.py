@@ -5,6 +5,8 @@ import pytest
 import wellkept
 from tests.talk import say, texts
 
+pytestmark = pytest.mark.large_too
+
 
 @pytest.fixture
 def acme(store):

@@ -7,22 +7,16 @@ import pytest
 import wellkept
 from tests.wiki.notes import contents, put
 from wellkept.operations.wiki.folders import erase_page_files
-from wellkept.operations.wiki.transfer import PageRecord, export_pages, import_pages
-from wellkept.storage.rows import VaultSettings
 
 
 def erase(store):
-    left = erase_page_files(store._transport._backend, "ana")
-    store.erase(vault="ana")
-    return left
+    return [place for place in store.erase(vault="ana").out_of_reach if "wiki" in place]
 
 
 def copy(source, target):
-    records = json.loads(json.dumps(list(export_pages(source._transport._backend, "ana"))))
-    return import_pages(target._transport._backend, VaultSettings.default("ana"), [PageRecord(**it) for it in records])
+    return target.vault("ana").import_records(json.loads(json.dumps(list(source.vault("ana").export())))).pages
 
 
-@pytest.mark.local
 def test_pages_move_to_another_store_with_their_history(store, wiki, tmp_path):
     wiki.write("Old", "Backups run nightly", base_version=0, by="Bram", note="At first")
     wiki.rename("Old", "new", base_version=1)
@@ -46,7 +40,7 @@ def test_an_erased_wiki_is_gone_for_every_process(url, store, wiki, tmp_path, no
     store.vault("bram").wiki.write("kept", "thistledown", base_version=0)
     with wellkept.open(url) as elsewhere:
         assert elsewhere.vault("ana").wiki.search("quillfeather")
-        assert erase(store) == ()
+        assert erase(store) == []
         assert elsewhere.vault("ana").wiki.search("quillfeather") == wiki.list() == []
     assert [vault.name for vault in store.vaults()] == ["bram"]
     assert store.vault("bram").wiki.read("kept").content == "thistledown"

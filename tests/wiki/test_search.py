@@ -12,8 +12,7 @@ from wellkept.wiki.folder import Folder
 
 
 def best(store, query):
-    backend = store._transport._backend
-    return current.best_sections(backend, "ana", find_vault(backend.database, "ana"), query, 5)
+    return list(store.vault("ana").recall(query, kinds=["page"]).items)
 
 
 def test_a_hit_is_the_section_that_matches(wiki):
@@ -61,11 +60,11 @@ def test_an_unchanged_vault_costs_recall_no_query_and_no_scan(store, vault, monk
     vault.remember("Ana keeps bees")
     backend = store._transport._backend
     stored = find_vault(backend.database, "ana")
-    assert current.best_sections(backend, "ana", stored, "bees", 5) == []
+    assert not current.has_pages(backend, "ana", stored)
     work = []
     sa.event.listen(backend.database.dialect.engine, "before_cursor_execute", lambda *arguments: work.append("query"))
     monkeypatch.setattr(Folder, "listing", lambda self: work.append("scan"))
-    assert (current.best_sections(backend, "ana", stored, "bees", 5), work) == ([], [])
+    assert (current.has_pages(backend, "ana", stored), work) == (False, [])
 
 
 def test_only_new_pages_are_loaded(file_store, filed, monkeypatch):

@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 from wellkept.cli.opening import existing_vault, open_store
-from wellkept.cli.options import AsOf, Author, FactKind, KnownAt, Reference, VaultName, mapping, token_budget
+from wellkept.cli.options import Also, AsOf, Author, FactKind, KnownAt, Reference, VaultName, mapping, token_budget
 from wellkept.cli.output import counted, plain, show
 from wellkept.cli.views import fact_table, item_table
 
@@ -26,11 +26,12 @@ def remember(
     key: Annotated[str | None, Option("--key", metavar="KEY", help="It replaces an older fact with this key.")] = None,
     pinned: Annotated[bool, Option("--pinned", help="Put it in every recall.")] = False,
     metadata: Annotated[list[str] | None, Option(metavar="KEY=TEXT", help="Or a JSON object. Repeatable.")] = None,
+    share_to: Annotated[str | None, Option(metavar="NAME", help="The shared vault to propose it for.")] = None,
 ) -> None:
     """Store one fact, as written."""
     labels = mapping(metadata, "--metadata")
     with open_store(ctx, create=True) as store:
-        fact = store.vault(vault).remember(
+        fact = store.vault(vault, share_to=share_to).remember(
             text,
             kind=kind,
             source=source,
@@ -49,6 +50,7 @@ def recall(
     ctx: typer.Context,
     query: Annotated[str, Argument(metavar="QUERY", help="A question, or words to look for.")],
     vault: VaultName,
+    also: Also = None,
     budget: Budget = "1500",
     limit: Annotated[int, Option(metavar="N", help="The most items.")] = 20,
     min_score: Annotated[float | None, Option(metavar="SCORE", help="Leave out items below this, 0 to 1.")] = None,
@@ -58,7 +60,7 @@ def recall(
     since: Annotated[str | None, Option(metavar="TIME", help="Only what was said from then on.")] = None,
     until: Annotated[str | None, Option(metavar="TIME", help="Only what was said by then.")] = None,
     kind: Annotated[
-        list[str] | None, Option("--kind", metavar="KIND", help="Only this kind of fact, or episode. Repeatable.")
+        list[str] | None, Option("--kind", metavar="KIND", help="Only this kind of fact, episode or page. Repeatable.")
     ] = None,
     session: Annotated[str | None, Option(metavar="ID", help="Only this session.")] = None,
     origin: Annotated[str | None, Option(metavar="NAME", help="Only this origin.")] = None,
@@ -69,7 +71,7 @@ def recall(
     items: Annotated[bool, Option("--items", help="List the ranked items instead of the text for a prompt.")] = False,
 ) -> None:
     """Show what an agent would be told about a query."""
-    with existing_vault(ctx, vault) as opened:
+    with existing_vault(ctx, vault, also) as opened:
         found = opened.recall(
             query,
             budget=token_budget(budget),

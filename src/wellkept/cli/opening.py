@@ -29,10 +29,10 @@ def open_store(ctx: typer.Context, *, create: bool = False) -> "wellkept.Store":
 
 
 @contextmanager
-def existing_vault(ctx: typer.Context, name: str) -> Iterator["wellkept.Vault"]:
+def existing_vault(ctx: typer.Context, name: str, also: Iterable[str] | None = None) -> Iterator["wellkept.Vault"]:
     with open_store(ctx) as store:
         find_vault(store, name)
-        yield store.vault(name)
+        yield store.vault(name, also=also or ())
 
 
 def find_vault(store: "wellkept.Store", name: str) -> wellkept.VaultInfo:

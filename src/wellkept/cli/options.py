@@ -8,7 +8,11 @@ import typer
 from wellkept.records import Kind
 
 VaultName = Annotated[str, typer.Option("--vault", metavar="NAME", help="The vault.")]
+Also = Annotated[
+    list[str] | None, typer.Option("--also", metavar="NAME", help="A shared vault to read too. Repeatable.")
+]
 FactId = Annotated[str, typer.Argument(metavar="ID", help="The fact's id, or its first six letters.")]
+PagePath = Annotated[str, typer.Argument(metavar="PATH", help="The page, such as decisions/deploys.md")]
 FactKind = Annotated[Kind | None, typer.Option("--kind", metavar="KIND", help=f"One of: {', '.join(get_args(Kind))}.")]
 Author = Annotated[str | None, typer.Option("--by", metavar="WHO", help="Who says so. Default: the vault's owner.")]
 Reference = Annotated[str | None, typer.Option("--source", metavar="TEXT", help="Where it comes from, such as a URL.")]

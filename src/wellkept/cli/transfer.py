@@ -57,7 +57,7 @@ def import_file(
             raise InvalidInput("This is an export, which keeps its own sessions, origins and times. Give only --vault.")
         else:
             added = _import_exported(ctx, [first, *objects], vault)
-            rows = f"{counted(added.episodes, 'episode')} and {counted(added.claims, 'claim')}"
+            rows = _rows(added.episodes, added.claims, added.pages)
             show(ctx, added, f"Imported {rows} into the vault {vault!r}.", *_repeated(added.repeated, "record"))
 
 
@@ -77,14 +77,18 @@ def export(
             raise InvalidInput(f"{output} is the store itself. Name another file.")
         _write(output, (f"{json_text(record, ascii_only=False)}\n".encode() for record in records))
         counts = Counter(record["type"] for record in records)
-        summary = {"path": str(output.absolute()), "episodes": counts["episode"], "claims": counts["claim"]}
-        rows = f"{counted(counts['episode'], 'episode')} and {counted(counts['claim'], 'claim')}"
-        show(ctx, summary, f"Exported {rows} to {output}.")
+        rows = {f"{kind}s": counts[kind] for kind in ("episode", "claim", "page")}
+        show(ctx, {"path": str(output.absolute()), **rows}, f"Exported {_rows(**rows)} to {output}.")
     elif wants_json(ctx):
         show(ctx, records)
     else:
         sys.stdout.writelines(f"{json_text(record)}\n" for record in records)
         sys.stdout.flush()
+
+
+def _rows(episodes: int, claims: int, pages: int) -> str:
+    wiki = f", with {counted(pages, 'version')} of pages" if pages else ""
+    return f"{counted(episodes, 'episode')} and {counted(claims, 'claim')}{wiki}"
 
 
 def _opened(path: Path) -> AbstractContextManager[BinaryIO]:

@@ -20,14 +20,21 @@ def fact_table(facts: Iterable[Fact]) -> Table:
 
 def item_table(items: Iterable[Item]) -> Table:
     rows = (
-        (short(item.id), f"{item.score:.2f}", item.type, status(item.status), day(item.at), _spoken(item))
+        (
+            item.id if item.type == "page" else short(item.id),
+            f"{item.score:.2f}",
+            item.type,
+            status(item.status),
+            day(item.at),
+            _spoken(item),
+        )
         for item in items
     )
     return table(["Id", "Score", "Type", "Status", "Said", "Text"], rows)
 
 
 def source_table(sources: Iterable[Source]) -> Table:
-    rows = ((short(source.episode), minute(source.at), source.speaker, _cited(source)) for source in sources)
+    rows = ((short(source.episode or ""), minute(source.at), source.speaker, _cited(source)) for source in sources)
     return table(["Episode", "Said", "By", "Words"], rows)
 
 

@@ -8,8 +8,9 @@ import typer
 from typer import Argument, Option
 
 from wellkept import limits
+from wellkept.cli import promotions
 from wellkept.cli.opening import find_vault, open_store
-from wellkept.cli.options import Author, VaultName
+from wellkept.cli.options import Author, PagePath, VaultName
 from wellkept.cli.output import counted, show, table
 from wellkept.cli.views import minute
 from wellkept.cli.wiki_views import hit_lines, page_table, print_page, problem_table
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 NEEDS_A_PERSON = 3
 """The exit status of a review or a sync that ran, and found problems. A failure has 1, and a usage error 2."""
 
-PagePath = Annotated[str, Argument(metavar="PATH", help="The page, such as decisions/deploys.md")]
 Base = Annotated[int, Option("--base-version", metavar="N", help="The version that you read, or 0 for a new page.")]
 Note = Annotated[str | None, Option("--note", metavar="TEXT", help="Why.")]
 
@@ -226,6 +226,10 @@ def folder(
         wiki = store.vault(vault).wiki
         found = wiki.use_folder(directory) if default or directory is not None else wiki.folder()
     show(ctx, {"folder": found and str(found)}, str(found or "This store keeps no files. Use: wellkept wiki sync DIR"))
+
+
+for command in (promotions.promote, promotions.promotions, promotions.approve, promotions.reject):
+    app.command()(command)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from wellkept import limits
 from wellkept.integrations.turns import Turn, query_for
+from wellkept.recall.lines import quote
 from wellkept.records import Item, Recall
 from wellkept.storage.rows import SHORT_ID
 from wellkept.vault import Vault
@@ -24,4 +25,6 @@ def brief(vault: Vault, turns: Sequence[Turn], *, budget: int, profile: bool) ->
 
 def _is_shown(item: Item, text: str) -> bool:
     """A fact may be shown as itself, or by the passage that it came from."""
-    return any(f"\n[{id[:SHORT_ID]}] " in text for id in (item.id, *(source.episode for source in item.sources)))
+    if item.type == "page":
+        return "\n" + quote(item.id)[:-1] in text
+    return any(f"\n[{id[:SHORT_ID]}] " in text for id in (item.id, *(it.episode or item.id for it in item.sources)))

@@ -16,12 +16,14 @@ from wellkept.operations.backend import Backend
 from wellkept.operations.base import VaultOperation
 from wellkept.operations.fields import Budget, Metadata, Name, Query, Time, end_of, instant, start_of
 from wellkept.operations.scopes import SharedRead, first_found
+from wellkept.operations.wiki.planes import section_search, why_page
 from wellkept.recall.answer import answer
 from wellkept.recall.filters import Filters
 from wellkept.recall.profile import profile
 from wellkept.recall.view import View
 from wellkept.records import Entity, Fact, Kind, Profile, Recall, Source
 from wellkept.storage.rows import Episode
+from wellkept.wiki.paths import SUFFIX
 
 
 def _item_limit(limit: int) -> int:
@@ -31,7 +33,7 @@ def _item_limit(limit: int) -> int:
 
 Limit = Annotated[StrictInt, Field(ge=1), AfterValidator(_item_limit)]
 Kinds = Annotated[
-    frozenset[Literal[Kind, "episode"]],
+    frozenset[Literal[Kind, "episode", "page"]],
     Field(min_length=1),
     BeforeValidator(lambda kinds: [kinds] if isinstance(kinds, str) else kinds),
 ]
@@ -69,6 +71,7 @@ class RecallQuery(SharedRead[Recall]):
             now = instant(self.now or as_of or datetime.now(UTC), zone)
             return answer(
                 views,
+                {view: search for view in views if (search := section_search(backend, view.mirror))},
                 self.query,
                 now=now,
                 budget=self.budget,
@@ -136,6 +139,8 @@ class Why(SharedRead[list[Source]]):
 
     def run(self, backend: Backend) -> list[Source]:
         with self.mirrors(backend) as mirrors:
+            if self.id.lower().endswith(SUFFIX):
+                return first_found(map(View, mirrors), lambda view: why_page(backend, view, self.id))[1]
             view, found = first_found(map(View, mirrors), lambda view: view.find(self.id))
             if isinstance(found, Episode):
                 return [source(found, (0, len(found.text)))]

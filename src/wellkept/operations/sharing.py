@@ -209,7 +209,7 @@ def _by_fact(view: View, stored: Sequence[StoredProposal]) -> Iterator[tuple[_Sh
     facts: dict[str, _Shareable] = {}
     proposals: dict[tuple[str, str], list[StoredProposal]] = defaultdict(list)
     for proposal in stored:
-        if view.timeline.version_of(proposal.claim):
+        if view.mirror.ids_like(proposal.claim) and view.timeline.version_of(proposal.claim):
             fact = _Shareable.named(view, proposal.claim)
             proposals[facts.setdefault(fact.id, fact).id, proposal.to].append(proposal)
     for (id, _), its_own in proposals.items():

@@ -13,6 +13,7 @@ from wellkept.operations.backend import Backend
 from wellkept.operations.base import VaultOperation
 from wellkept.operations.entry import Entry
 from wellkept.operations.fields import MessageText, Metadata, Name, TimeZone
+from wellkept.operations.wiki.transfer import PageRecord, export_pages, import_pages
 from wellkept.recall.mirror import Mirror
 from wellkept.records import Imported, Kind
 from wellkept.storage.rows import Action, Authority, Claim, Episode, Role, VaultSettings
@@ -79,17 +80,18 @@ class Export(VaultOperation[list[dict[str, Any]]]):
     role = "read"
 
     def run(self, backend: Backend) -> list[dict[str, Any]]:
+        pages = list(export_pages(backend, self.vault))
         if find_vault(backend.database, self.vault) is None:
             return []
         with backend.mirror(self.vault) as mirror:
-            return list(_records(mirror))
+            return [*_records(mirror), *pages]
 
 
 class ImportRecords(VaultOperation[Imported]):
     route = "POST /records"
     role = "admin"  # records name their own authors and authority
 
-    records: list[Annotated[_VaultRecord | _EpisodeRecord | _ClaimRecord, Field(discriminator="type")]]
+    records: list[Annotated[_VaultRecord | _EpisodeRecord | _ClaimRecord | PageRecord, Field(discriminator="type")]]
 
     def run(self, backend: Backend) -> Imported:
         with backend.mirror(self.vault) as mirror:
@@ -102,11 +104,12 @@ class ImportRecords(VaultOperation[Imported]):
             if not writer.ids_since(planned_at).isdisjoint([it.id for it in episodes] + [it.id for it in claims]):
                 raise Conflict("Another process is importing the same records. Repeat this import when it has ended.")
 
+        pages = import_pages(backend, entry.settings, [it for it in self.records if isinstance(it, PageRecord)])
         if self.records and not (episodes or claims):  # a vault that holds nothing yet still has its settings
             create_vault(backend.database, entry.settings)
         episodes, claims = entry.commit(episodes, claims, check=none_arrived_meanwhile)
         given = sum(record.type != "vault" for record in self.records)
-        return Imported(len(episodes), len(claims), repeated=given - len(episodes) - len(claims))
+        return Imported(len(episodes), len(claims), repeated=given - len(episodes) - len(claims) - pages, pages=pages)
 
     def _settings(self, mirror: Mirror) -> VaultSettings:
         """The exported settings, which apply if this import creates the vault."""

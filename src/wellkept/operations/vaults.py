@@ -8,6 +8,7 @@ from wellkept.errors import Conflict, NotFound
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import CallerOperation, VaultOperation
 from wellkept.operations.fields import Name, TimeZone
+from wellkept.operations.wiki.folders import erase_page_files
 from wellkept.records import Receipt, StoreInfo, VaultInfo
 from wellkept.records.access import Key
 from wellkept.storage.migrations import FORMAT
@@ -74,9 +75,10 @@ class EraseVault(VaultOperation[Receipt]):
     role = "admin"
 
     def run(self, backend: Backend) -> Receipt:
+        left = erase_page_files(backend, self.vault)
         counts, complete = destroy_vault(backend.database, self.vault)
         backend.mirrors.drop(self.vault)
-        return Receipt(new_id(), complete, counts, out_of_reach(backend))
+        return Receipt(new_id(), complete, counts, (*out_of_reach(backend), *left))
 
 
 def out_of_reach(backend: Backend) -> tuple[str, ...]:

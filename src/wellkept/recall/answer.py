@@ -1,11 +1,12 @@
 """One recall, from query to prompt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import islice, takewhile
 
 from wellkept.recall.findings import Finding, distinct, findings, item
 from wellkept.recall.pack import pack
+from wellkept.recall.pages import Section, SectionSearch, with_pages
 from wellkept.recall.profile import about_owner
 from wellkept.recall.question import Question, understand
 from wellkept.recall.ranker import Hit, search_together
@@ -20,6 +21,7 @@ _SPARE_HITS = 8  # several hits can be one fact
 
 def answer(
     views: Sequence[View],
+    wikis: Mapping[View, SectionSearch],
     query: str,
     *,
     now: datetime,
@@ -33,13 +35,15 @@ def answer(
     asked = frozenset(question.stems)
     hits = search_together([(view.mirror.index(), view.allowed()) for view in views], question, wanted=2 * limit)
     found = _findings(views, question, takewhile(lambda hit: hit[1].score >= min_score, hits), limit + _SPARE_HITS)
-    ranked = list(islice(distinct(with_related(query, asked, found)), limit))
+    remembered = list(islice(distinct(with_related(query, asked, found)), limit))
+    ranked = with_pages(remembered, wikis, query, min_score)[:limit]
 
     pinned = [finding for view in views for finding in _pinned(view)]
     about = filter(own.shows_fact, about_owner(own) if profile else ())
     background = [Finding.of_fact(own, version, 0.0) for version in islice(about, _PROFILE_FACTS)]
     listed = islice(distinct(ranked if min_score else [*ranked, *pinned, *background]), limit)
-    return Recall(new_id(), pack(own, asked, pinned, ranked, budget, background), tuple(map(item, listed)))
+    items = tuple(it.item() if isinstance(it, Section) else item(it) for it in listed)
+    return Recall(new_id(), pack(own, asked, pinned, ranked, budget, background), items)
 
 
 def _findings(

@@ -44,7 +44,9 @@ class Mirrors:
             yield WholeVault(VaultSettings.default(name), self._embedder)
             return
         with self._held(vault) as held:
-            yield Excerpt(held) if isinstance(held, Catalogue) else held
+            mirror = Excerpt(held) if isinstance(held, Catalogue) else held
+            mirror.stored = vault
+            yield mirror
 
     def keep_index(self, vault: StoredVault, revision: int) -> None:
         """Call after a write has taken `vault` to `revision`. If that completes a segment of a large one, store it."""

@@ -33,6 +33,14 @@ class Filters:
             and (not self.where or all(_holds(episode.metadata, *entry) for entry in self.where.items()))
         )
 
+    def admit_page(self, saved_at: datetime) -> bool:
+        """A page has no session, origin or metadata."""
+        return (
+            (self.kinds is None or "page" in self.kinds)
+            and (self.since or saved_at) <= saved_at <= (self.until or saved_at)
+            and not (self.session or self.origin or self.where)
+        )
+
 
 def _holds(metadata: Mapping[str, Any], key: str, value: object) -> bool:
     return key in metadata and metadata[key] == value and isinstance(metadata[key], bool) == isinstance(value, bool)

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Protocol, TypeVar
 
 from wellkept.facts.versions import STANDING, Version, source
 from wellkept.language.sentences import Span
@@ -11,6 +12,14 @@ from wellkept.recall.ranker import Hit
 from wellkept.recall.view import View
 from wellkept.records import Item, Status
 from wellkept.storage.rows import Claim, Episode
+
+
+class _HasIdentity(Protocol):
+    @property
+    def identity(self) -> object: ...
+
+
+Distinguishable = TypeVar("Distinguishable", bound=_HasIdentity)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +76,7 @@ def _in_its_place(view: View, question: Question, version: Version) -> list[Vers
     return others + own
 
 
-def distinct(found: Iterable[Finding]) -> Iterator[Finding]:
+def distinct(found: Iterable[Distinguishable]) -> Iterator[Distinguishable]:
     seen = set()
     for finding in found:
         if finding.identity not in seen:
@@ -81,7 +90,7 @@ def item(finding: Finding) -> Item:
     if version is None:
         status, said = _passage_status(view, finding), source(episode, finding.span)
         return Item(episode.id, "episode", episode.text, finding.score, status, said.at, vault, _own(episode), (said,))
-    lead, status, cited = view.wording(version), version.status(view.moment), view.sources(version, episode)
+    lead, status, cited = view.wording(version), view.status(version), view.sources(version, episode)
     return Item(version.id, "fact", lead.text, finding.score, status, version.told_at, vault, _own(lead), cited)
 
 
@@ -112,7 +121,7 @@ def is_whole(claim: Claim) -> bool:
 
 def _passage_status(view: View, finding: Finding) -> Status:
     pairs = view.claims_in(finding.episode, finding.span)
-    statuses = [version.status(view.moment) for claim, version in pairs if version.is_asserted_by(claim)]
+    statuses = [view.status(version) for claim, version in pairs if version.is_asserted_by(claim)]
     return next((s for s in statuses if s not in STANDING), "disputed" if "disputed" in statuses else "current")
 
 

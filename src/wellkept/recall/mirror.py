@@ -9,6 +9,7 @@ from datetime import datetime
 
 import numpy as np
 
+from wellkept.facts.disagreement import contradiction
 from wellkept.facts.graph import Graph
 from wellkept.facts.timeline import Timeline
 from wellkept.facts.versions import Version
@@ -18,6 +19,7 @@ from wellkept.recall.columns import Mask
 from wellkept.recall.filters import Filters
 from wellkept.recall.index import Entry, Index
 from wellkept.storage.rows import Action, Claim, Episode, Parts, VaultSettings
+from wellkept.storage.vaults import StoredVault
 
 BEFORE, AFTER = 0, 1
 _MEMO_ENTRIES = 4_096
@@ -29,10 +31,12 @@ class Memos:
     def __init__(self) -> None:
         self.stems = functools.lru_cache(_MEMO_ENTRIES)(_stem_set)
         self.tokens = functools.lru_cache(_MEMO_ENTRIES)(count_tokens)
+        self.contradiction = functools.lru_cache(_MEMO_ENTRIES)(contradiction)
 
     @property
     def nbytes(self) -> int:
-        return 2_500 * self.stems.cache_info().currsize + 400 * self.tokens.cache_info().currsize
+        sizes = (self.stems, 2_500), (self.tokens, 400), (self.contradiction, 2_000)
+        return sum(memo.cache_info().currsize * size for memo, size in sizes)
 
 
 class Mirror(ABC):
@@ -40,7 +44,9 @@ class Mirror(ABC):
 
     def __init__(self, settings: VaultSettings, revision: int, memos: Memos) -> None:
         self.settings, self.revision = settings, revision
-        self.stems, self.tokens = memos.stems, memos.tokens
+        self.stems, self.tokens, self.contradiction = memos.stems, memos.tokens, memos.contradiction
+        self.stored: StoredVault | None = None
+        """The vault's row as it was when this was lent, if it has one."""
         self.filed: dict[str, Episode] = {}
         """Each correction as filters see it: in the session of what it corrects, and at its time if that was wrong."""
         self._claims_in: dict[str, list[Claim]] = defaultdict(list)

@@ -1,12 +1,14 @@
 """Choosing what an agent is shown: facts first, then passages with their neighbouring turns, in time order."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from wellkept.language.sentences import PART_CHARACTERS, Span, parts, sentences
 from wellkept.recall.block import Block
 from wellkept.recall.findings import Finding, is_whole
-from wellkept.recall.lines import day_heading, fact_line, passage_line, shared_heading
+from wellkept.recall.lines import day_heading, fact_line, page_line, passage_line, shared_heading
 from wellkept.recall.mirror import AFTER, BEFORE
+from wellkept.recall.pages import Section
 from wellkept.recall.view import View
 from wellkept.storage.rows import Episode
 
@@ -18,19 +20,23 @@ def pack(
     own: View,
     asked: frozenset[str],
     pinned: Sequence[Finding],
-    ranked: Sequence[Finding],
+    found: Sequence[Finding | Section],
     budget: int | None,
     profile: Sequence[Finding] = (),
 ) -> str:
-    """Spend the budget on what is pinned, the best findings, the profile, the other findings, and their context."""
+    """Spend the budget on what is pinned, pages, the best findings, the profile, the rest, and their context."""
+    ranked = [it for it in found if isinstance(it, Finding)]
+    sections = [it for it in found if isinstance(it, Section)]
     packer = _Packer(own, asked, Block(budget, own.mirror.tokens))
     for finding in pinned:
         packer.add_fact(finding)
+    packer.add_sections(sections, share=0.5 if ranked else 1)
     for finding in ranked[:_HEADLINES]:
         packer.add(finding, headline=True)
     packer.add_profile(profile)
     for finding in ranked[_HEADLINES:]:
         packer.add(finding, headline=False)
+    packer.add_sections(sections, share=1)
     if own.filters.passages:
         for finding in ranked:
             packer.add_neighbours(finding)
@@ -73,6 +79,18 @@ class _Packer:
                 if span is None and (shown := view.wording(version)).episode and is_whole(shown):
                     self._quoted.add(shown.episode.id)
                 return
+
+    def add_sections(self, sections: Sequence[Section], share: float) -> None:
+        """Spend up to this share of the room that is left. A section that is too long gives its best part."""
+        reserved = 0 if share == 1 or self.block.room == math.inf else self.block.room * (1 - share)
+        self.block.room -= reserved
+        for place, section in enumerate(sections):
+            heading, text = self._heading("Pages, which are the record", section.view), section.hit.text
+            for divide in (_whole, parts, sentences):
+                line = page_line(section.hit, self._best(section.view, text, divide(text)))
+                if self.block.put(heading, heading, (-1, place), line):
+                    break
+        self.block.room += reserved
 
     def add_profile(self, profile: Sequence[Finding]) -> None:
         """Spend about half of the room that is left on those of these facts that no passage shows yet."""
@@ -123,6 +141,13 @@ class _Packer:
                 yield self._best_sentence(finding)
 
     def _best_sentence(self, finding: Finding) -> Span:
-        offset, text, stems = finding.span[0], finding.episode.text[slice(*finding.span)], finding.view.mirror.stems
-        start, end = max(sentences(text), key=lambda it: len(self._asked & stems(text[it[0] : it[1]])))
+        offset, text = finding.span[0], finding.episode.text[slice(*finding.span)]
+        start, end = self._best(finding.view, text, sentences(text))
         return offset + start, offset + end
+
+    def _best(self, view: View, text: str, spans: Sequence[Span]) -> Span:
+        return max(spans, key=lambda it: len(self._asked & view.mirror.stems(text[it[0] : it[1]])), default=(0, 0))
+
+
+def _whole(text: str) -> list[Span]:
+    return [(0, len(text))]

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +14,18 @@ from wellkept.facts.versions import Moment, Version
 from wellkept.language.sentences import Span
 from wellkept.recall.filters import Filters
 from wellkept.recall.mirror import Mirror
-from wellkept.records import Source
+from wellkept.records import Source, Status
+from wellkept.records.wiki import PageHit
 from wellkept.storage.rows import Claim, Episode
 
 _NO_FILTERS = Filters()
+
+
+class Objection(NamedTuple):
+    """What a page says against a fact."""
+
+    path: str
+    says: str
 
 
 class View:
@@ -33,6 +42,7 @@ class View:
         self.filters = filters
         self.timeline = mirror.timeline(known_at)
         self.moment = Moment(as_of, as_of=True) if as_of else Moment(known_at or datetime.now(UTC))
+        self.objections: dict[Version, Objection] = {}
         self._known_at = known_at
         self._filtered = filters != _NO_FILTERS
         self._restricted = bool(self._filtered or known_at or as_of)
@@ -59,6 +69,16 @@ class View:
             return False
         episodes = (claim.episode for claim in version.claims if claim.episode and self._admits(claim.episode))
         return self.moment.has_heard(version.told_at) and any(it.id not in self._hidden for it in episodes)
+
+    def knows_page(self, hit: PageHit) -> bool:
+        """Only a page's latest version is searched, so one that was saved after either clock is left out."""
+        return self.moment.has_heard(hit.at) and (self._known_at is None or hit.at <= self._known_at)
+
+    def shows_page(self, hit: PageHit) -> bool:
+        return self.knows_page(hit) and self.filters.admit_page(hit.at)
+
+    def status(self, version: Version) -> Status:
+        return "disputed" if version in self.objections else version.status(self.moment)
 
     def may_quote(self, claim: Claim) -> bool:
         return claim.episode is not None and self._admits(claim.episode)

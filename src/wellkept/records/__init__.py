@@ -30,7 +30,8 @@ Reason: TypeAlias = Literal["malformed", "quote_not_found", "unsupported", "not_
 class Source:
     """Where a fact or a recalled item came from."""
 
-    episode: str
+    episode: str | None
+    """None for a page."""
     message_id: str | None
     """The caller's own id for the message, if it had one."""
     session: str | None
@@ -39,7 +40,7 @@ class Source:
     at: datetime
     quote: str
     reference: str | None
-    """The `source` stated to `remember` or `correct`."""
+    """The `source` stated to `remember` or `correct`, or in a page's front matter."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +68,10 @@ class Fact:
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """One fact or episode that answers a query."""
+    """One fact, episode or section of a page that answers a query."""
 
     id: str
-    type: Literal["fact", "episode"]
+    type: Literal["fact", "episode", "page"]
     text: str
     score: float
     status: Status
@@ -125,6 +126,8 @@ class Imported:
     claims: int
     repeated: int
     """How many the vault already held."""
+    pages: int = 0
+    """Versions of pages."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,13 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal, TypeAlias
 
-PageProblemKind: TypeAlias = Literal["conflicted", "unreadable", "front_matter", "overdue", "no_source", "broken_link"]
+PageProblemKind: TypeAlias = Literal[
+    "conflicted", "unreadable", "front_matter", "overdue", "no_source", "broken_link", "contradicted"
+]
+PromotionState: TypeAlias = Literal["proposed", "approved", "rejected"]
+
+_NOT_YET = frozenset({"proposed", "draft"})
+_NO_LONGER = frozenset({"superseded", "deprecated", "rejected", "archived"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +59,33 @@ class PageHit:
     conflicted: bool
     score: float
     """From 0 to 1. A section that does not bear on the query is no hit."""
+    status: str | None = None
+    sources: tuple[str, ...] = ()
+    """These two are from the page's front matter."""
+
+    @property
+    def is_retired(self) -> bool:
+        return (self.status or "").lower() in _NO_LONGER
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the page is in force."""
+        return not (self.conflicted or self.is_retired or (self.status or "").lower() in _NOT_YET)
+
+
+@dataclass(frozen=True, slots=True)
+class Promotion:
+    """A fact that is meant for a page."""
+
+    id: str
+    fact: str
+    path: str
+    heading: str | None
+    entry: str
+    """The Markdown that approval adds. Empty once it is rejected."""
+    state: PromotionState
+    author: str
+    at: datetime
 
 
 @dataclass(frozen=True, slots=True)

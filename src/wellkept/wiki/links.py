@@ -50,7 +50,7 @@ def _links(content: str) -> Iterator[str]:
     yield from _wiki_links(content[:start])
     if "[" not in content[start:]:
         return
-    for block in _parser().parse(content[start:]):
+    for block in _parser().parse(content[start:].replace("\\[", " ")):  # an escaped bracket opens no link
         for token in block.children or ():
             if token.type == "text":
                 yield from _wiki_links(token.content)

@@ -63,6 +63,11 @@ def with_section(content: str, heading: str, text: str) -> str:
     return before + "".join(line + newline for line in (*gap_before, *lines, *gap_after)) + after
 
 
+def section_end(content: str, heading: str) -> int:
+    """Where the text directly under a heading ends, before any subsection."""
+    return _named(sections(content)[1:], heading).end
+
+
 def _named(found: list[Section], heading: str) -> Section:
     wanted = " ".join(re.sub(r"^\s*#+\s", "", heading).split()).casefold()
     matches = [it for it in found if it.heading.casefold() == wanted]

@@ -70,7 +70,19 @@ class Shelved:
         text = (
             it.content[passage.start : passage.end].removeprefix(BOM).strip().replace("\r\n", "\n").replace("\r", "\n")
         )
-        return PageHit(it.path, it.number, passage.heading, text, it.author, it.at, self.conflicted, score)
+        said = self.front_matter
+        return PageHit(
+            it.path,
+            it.number,
+            passage.heading,
+            text,
+            it.author,
+            it.at,
+            self.conflicted,
+            score,
+            said.status,
+            said.sources,
+        )
 
 
 class _Catalogue:

@@ -25,10 +25,10 @@ _BEYOND_CHANCE = 0.2
 """A page outranks all else in a recall, so it must clear a higher bar than a search sets."""
 
 
-def best_sections(backend: Backend, name: str, vault: StoredVault | None, query: str, limit: int) -> list[PageHit]:
-    """Return the sections that bear on a query, best first. `vault` is as just read, or None if there is none.
+def has_pages(backend: Backend, name: str, vault: StoredVault | None) -> bool:
+    """Bring the pages up to date for a recall. `vault` is as just read, or None if there is none.
 
-    This is for recall, which a missing folder must not stop: the pages are in the database, and are given from there.
+    A missing folder must not stop a recall: the pages are in the database, and are given from there.
     """
     with backend.shelves.lend(name) as shelf:
         shelf.catch_up(backend.database, vault)
@@ -38,7 +38,15 @@ def best_sections(backend: Backend, name: str, vault: StoredVault | None, query:
             except places.MissingFolder:
                 pass
             except NotFound:  # the vault was erased during the scan
-                return []
+                return False
+        return bool(shelf.pages)
+
+
+def best_sections(backend: Backend, name: str, vault: StoredVault | None, query: str, limit: int) -> list[PageHit]:
+    """Return the sections that bear on a query, best first. Call `has_pages` before."""
+    with backend.shelves.lend(name) as shelf:
+        if shelf.vault is None:  # it has been evicted since
+            shelf.catch_up(backend.database, vault)
         return [hit for hit in _search(backend, shelf, query, limit) if hit.score >= _BEYOND_CHANCE]
 
 

@@ -12,6 +12,7 @@ from wellkept.operations.base import VaultOperation
 from wellkept.operations.fields import Name, Query, Time, instant
 from wellkept.operations.wiki.current import all_pages, named_pages, no_page, search_sections
 from wellkept.operations.wiki.fields import PagePath, VersionNumber
+from wellkept.operations.wiki.planes import contradicted
 from wellkept.records.wiki import Page, PageHit, PageInfo, PageProblem
 from wellkept.storage.pages import Version, versions_at
 from wellkept.storage.vaults import StoredVault
@@ -134,7 +135,10 @@ class ReviewPages(VaultOperation[list[PageProblem]]):
     def run(self, backend: Backend) -> list[PageProblem]:
         today = instant(self.now or datetime.now(UTC), backend.settings_of(self.vault).zone).date()
         with all_pages(backend, self.vault) as (shelf, troubles):
-            return sorted([*troubles, *review(shelf.in_order(), today)], key=lambda problem: key_of(problem.path))
+            pages = shelf.in_order()
+            problems = [*troubles, *review(pages, today)]
+        problems += contradicted(backend, self.vault, [page.version for page in pages])
+        return sorted(problems, key=lambda problem: key_of(problem.path))
 
 
 def version_of(

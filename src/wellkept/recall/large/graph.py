@@ -6,6 +6,8 @@ from wellkept.facts.graph import Graph, entity_key
 from wellkept.recall.large.labels import Labels, label
 from wellkept.storage.rows import Claim, VaultSettings
 
+_NEAR_NAMES = 20
+
 
 class GrowingGraph(Graph):
     """`load` is given the revisions of claims, and must extend this graph with them."""
@@ -17,6 +19,8 @@ class GrowingGraph(Graph):
 
     def knows(self, name: str) -> bool:
         self._load(self._labels.of_any([label("name", entity_key(name))], latest=1))
+        if not super().knows(name):  # so that the names which hold this one can be offered
+            self._load(self._labels.of_any([label("in name", entity_key(name))], _NEAR_NAMES))
         return super().knows(name)
 
     def keys(self, name: str) -> list[str]:

@@ -47,6 +47,7 @@ def labels_of_claim(claim: Claim, settings: VaultSettings) -> Iterator[int]:
     yield from (id_label(claim.id), label("kind", claim.kind))
     for key in named_by(claim):
         yield label("name", key)
+        yield from (label("in name", word) for word in key.split() if word != key)
         if is_link(claim):
             yield label("link", key)
     if claim.pinned:

@@ -17,6 +17,14 @@ pages = vault_table(
 # A row for each time that the vault's folder was changed. The latest holds.
 folders = vault_table("wellkept_folders", column("kind", String, Holds.LABEL))
 
+promotions = vault_table(
+    "wellkept_promotions",
+    column("id", String, Holds.ID),
+    column("claim", String, Holds.ID),
+    column("state", String, Holds.LABEL),
+    time("recorded_at"),
+)
+
 # Each page's file as it was when it last agreed with the page.
 page_files = Table(
     "wellkept_page_files",

@@ -11,6 +11,8 @@ def create() -> None:
     version = {"path_hash": sa.LargeBinary, "version": sa.Integer, "deleted": sa.Boolean, "written_at": sa.BigInteger}
     create_table("pages", key=in_vault, required=version)
     op.create_index("wellkept_pages_by_path", "wellkept_pages", ["vault_id", "path_hash", "version"], unique=True)
+    labels = dict.fromkeys(("id", "claim", "state"), sa.String)
+    create_table("promotions", key=in_vault, required={**labels, "recorded_at": sa.BigInteger})
     create_table("folders", key=in_vault, required={"kind": sa.String})
     create_table(
         "page_files",
