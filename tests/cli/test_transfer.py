@@ -158,7 +158,7 @@ def test_a_damaged_export_is_refused_by_line(shell):
 def test_an_export_to_a_file_is_private_and_never_replaces_the_store(shell, tmp_path):
     shell.remember("I live in 東京.")
     path = tmp_path / "ana.jsonl"
-    assert shell.json("export", *ANA, "-o", path) == {"path": str(path), "episodes": 1, "claims": 1}
+    assert shell.json("export", *ANA, "-o", path) == {"path": str(path), "episodes": 1, "claims": 1, "pages": 0}
     assert "東京" in path.read_text(encoding="utf-8")
     assert os.name == "nt" or path.stat().st_mode & 0o077 == 0
     assert "the store itself" in shell.error("export", *ANA, "-o", shell.url)

@@ -73,10 +73,10 @@ def test_only_new_pages_are_loaded(file_store, filed, monkeypatch):
     loaded, entries = [], shelf.entries
     monkeypatch.setattr(shelf, "entries", lambda version: loaded.append(version.path) or entries(version))
     filed.write("lunch", "Lunch is at noon", base_version=0)
-    assert (best(file_store, "lunch")[0].path, loaded) == ("lunch.md", ["lunch.md"])
+    assert (best(file_store, "lunch")[0].id, loaded) == ("lunch.md", ["lunch.md"])
 
 
 def test_a_missing_folder_does_not_keep_pages_from_recall(file_store, filed, folder, no_delay):
     filed.write("deploys", DEPLOYS, base_version=0)
     shutil.rmtree(folder)
-    assert best(file_store, "approvals")[0].path == "deploys.md"
+    assert best(file_store, "approvals")[0].id == "deploys.md"
