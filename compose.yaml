@@ -19,7 +19,7 @@ x-wellkept: &wellkept
 
 services:
   database:
-    image: postgres:17
+    image: postgres:18
     restart: unless-stopped
     environment:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose a password for the superuser}
@@ -27,7 +27,7 @@ services:
     configs:
       - { source: role, target: /docker-entrypoint-initdb.d/role.sql }
     volumes:
-      - database:/var/lib/postgresql/data
+      - database:/var/lib/postgresql
     healthcheck:
       # Over TCP, which stays closed until the role has been made.
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, postgres]

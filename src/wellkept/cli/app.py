@@ -18,6 +18,7 @@ from wellkept.cli import (
     transfer,
     vaults,
     wiki,
+    worker,
 )
 from wellkept.cli.options import share
 from wellkept.cli.output import show
@@ -89,5 +90,6 @@ app.command(rich_help_panel="The store")(vaults.erase)
 app.add_typer(vaults.app, name="vaults", rich_help_panel="The store")
 
 app.command(rich_help_panel="The server")(serve.serve)
+app.command(rich_help_panel="The server")(worker.worker)
 app.add_typer(keys.app, name="keys", rich_help_panel="The server")
 app.command(rich_help_panel="The server")(audit.audit)
