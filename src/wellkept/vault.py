@@ -4,7 +4,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
 from wellkept.errors import InvalidInput
-from wellkept.operations import amendments, merging, reads, runs, sharing, summaries, transfer, vaults, writes
+from wellkept.operations import (
+    amendments,
+    conversation,
+    merging,
+    reads,
+    runs,
+    sharing,
+    summaries,
+    transfer,
+    vaults,
+    writes,
+)
 from wellkept.operations.base import Scope
 from wellkept.pages import AsyncWiki, Wiki
 from wellkept.records import (
@@ -23,6 +34,7 @@ from wellkept.records import (
     VaultInfo,
     When,
 )
+from wellkept.records.conversation import Conversation
 from wellkept.records.sharing import Merged, Proposal, Sharing
 from wellkept.transports import Transport
 from wellkept.transports.awaitable import Awaitables, awaitable
@@ -186,6 +198,12 @@ class Vault:
         """Return the sources of a fact or episode, followed by those of a fact's earlier versions."""
         return self._transport.run(reads.Why(vault=self.name, also=self.also, id=id))
 
+    def conversation(self, id: str, *, before: int = 5, after: int = 5) -> Conversation:
+        """Return an episode, or the one that a fact came from, with that many turns of its session on each side."""
+        return self._transport.run(
+            conversation.ReadConversation(vault=self.name, also=self.also, id=id, before=before, after=after)
+        )
+
     def profile(self, *, budget: int | None = 500) -> Profile:
         """Return what stands about the vault's owner, grouped by kind, within `budget` tokens."""
         return self._transport.run(reads.ReadProfile(vault=self.name, budget=budget))
@@ -320,6 +338,7 @@ class AsyncVault(Awaitables[Vault]):
     changes = awaitable(Vault.changes)
     history = awaitable(Vault.history)
     why = awaitable(Vault.why)
+    conversation = awaitable(Vault.conversation)
     profile = awaitable(Vault.profile)
     entity = awaitable(Vault.entity)
     summary = awaitable(Vault.summary)
