@@ -1,14 +1,23 @@
 PYTHON ?= python3
 VENV ?= .venv
+MCP2 ?= 2.4.1
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-mcp2 lint
 
 demo: $(VENV)/.has-autogen
 	@$(BIN)/wellkept demo
 
 test: $(VENV)/.has-dev
 	$(BIN)/pytest --numprocesses auto
+
+# AutoGen holds the environment to version 1 of the MCP SDK, so version 2 goes in front of it on the path.
+test-mcp2: $(VENV)/mcp2
+	PYTHONPATH="$(abspath $<)" WELLKEPT_TEST_MCP_MAJOR=2 $(BIN)/pytest tests/mcp/test_client.py tests/mcp/test_http.py
+
+$(VENV)/mcp2: $(VENV)/.has-dev
+	rm -rf $@
+	$(BIN)/python -m pip install --quiet --no-deps --target $@ "mcp==$(MCP2)" "mcp-types==$(MCP2)"
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check

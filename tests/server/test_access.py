@@ -53,7 +53,10 @@ def test_every_route_is_a_declared_operation_or_shows_nothing(served_file):
     routes = {(method, route.path) for route in app.routes for method in route.methods - {"HEAD"}}
     declared = [(it.method, it.path) for it in map(endpoint_of, routed_operations())]
     assert len(declared) == len(set(declared)) > 30
-    assert routes - set(declared) == {("GET", path) for path in ("/healthz", "/readyz", "/metrics", "/openapi.json")}
+    mcp = {it for it in routes if it[1].rstrip("/") == "/mcp"}  # whose keys are tested with its tools
+    assert routes - set(declared) - mcp == {
+        ("GET", path) for path in ("/healthz", "/readyz", "/metrics", "/openapi.json")
+    }
 
 
 def test_no_route_answers_without_a_working_key(served):

@@ -17,6 +17,7 @@ from wellkept.operations.catalogue import routed_operations
 from wellkept.server import openapi
 from wellkept.server.answers import Answers
 from wellkept.server.limits import Limits
+from wellkept.server.mcp_route import add_mcp
 from wellkept.server.problems import problem_response
 from wellkept.server.rest import Door, handle
 from wellkept.server.watching import Watch
@@ -48,6 +49,7 @@ def create_app(gate: Gate, limits: Limits | None = None, extensions: Iterable[Ex
     app.add_exception_handler(Error, _refuse)
     _add_operations(app, door, answers)
     _add_probes(app, gate, registry)
+    add_mcp(app, door)
     lifespans += filter(None, [extend(app, door) for extend in extensions])
     return app
 

@@ -28,7 +28,7 @@ class Problem:
 
 
 def problem_response(error: Exception, max_characters: int | None = None, status: int | None = None) -> Response:
-    shown = _fit_to_show(error)
+    shown = fit_to_show(error)
     kind = public_class(shown)
     status = status or STATUSES[kind]
     problem = Problem(HTTPStatus(status).phrase, status, kind.__name__, str(shown), shown.details)
@@ -38,7 +38,7 @@ def problem_response(error: Exception, max_characters: int | None = None, status
     return Response(_within(problem, max_characters), status, headers, PROBLEM)
 
 
-def _fit_to_show(error: Exception) -> Error:
+def fit_to_show(error: Exception) -> Error:
     if not isinstance(error, Error):
         # Its message could quote what was remembered, so only its class and its frames are logged.
         _log.error("%s in\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))

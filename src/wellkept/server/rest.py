@@ -53,12 +53,16 @@ async def handle(door: Door, answers: Answers, endpoint: Endpoint, request: Requ
         return problem_response(error, paging.max_characters)
 
 
-def _split(query: bytes) -> tuple[Paging, Parameters]:
+def query_parameters(query: bytes) -> Parameters:
     try:
         # Strictly, or two vaults' names could be read as one.
-        parameters = parse_qsl(query.decode(), keep_blank_values=True, errors="strict")
+        return parse_qsl(query.decode(), keep_blank_values=True, errors="strict")
     except UnicodeDecodeError:
         raise InvalidInput("The query string is not UTF-8.") from None
+
+
+def _split(query: bytes) -> tuple[Paging, Parameters]:
+    parameters = query_parameters(query)
     paging = Paging(**{name: value for name, value in parameters if name in Paging.model_fields})
     return paging, [(name, value) for name, value in parameters if name not in Paging.model_fields]
 
