@@ -8,10 +8,12 @@ from wellkept.cli import (
     audit,
     demo,
     doctor,
+    drill,
     entities,
     extraction,
     facts,
     keys,
+    mcp,
     memory,
     serve,
     sharing,
@@ -86,10 +88,12 @@ app.command(rich_help_panel="Entities")(entities.merge)
 app.command(rich_help_panel="Entities")(entities.split)
 
 app.command(rich_help_panel="The store")(doctor.doctor)
+app.command(rich_help_panel="The store")(drill.drill)
 app.command(rich_help_panel="The store")(vaults.erase)
 app.add_typer(vaults.app, name="vaults", rich_help_panel="The store")
 
 app.command(rich_help_panel="The server")(serve.serve)
 app.command(rich_help_panel="The server")(worker.worker)
+app.command(rich_help_panel="The server")(mcp.mcp)
 app.add_typer(keys.app, name="keys", rich_help_panel="The server")
 app.command(rich_help_panel="The server")(audit.audit)
