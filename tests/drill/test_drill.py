@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import subprocess
 import sys
 from textwrap import dedent
@@ -39,7 +38,7 @@ FAULTS = {
         from wellkept.operations.amendments import Correct
         Correct.run = lambda self, backend: None
         """,
-        "old rule is still given as current|best answer is not the new rule",
+        "What is given as current is",
     ),
     "conflict": (
         """
@@ -113,7 +112,7 @@ def test_a_check_fails_when_its_property_is_broken(check, tmp_path):
     status, printed = drill("--only", check, PYTHONPATH=path)
 
     assert (status, printed[:4]) == (1, "FAIL")
-    assert re.search(complaint, printed), printed
+    assert complaint in printed
     assert not (tmp_path / "home").exists()  # with no store named, the user's own is left alone
 
 

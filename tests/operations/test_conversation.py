@@ -1,6 +1,7 @@
 import pytest
 
 import wellkept
+from wellkept.recall.large import catalogue
 
 
 def talk(vault, session, *texts):
@@ -43,3 +44,16 @@ def test_it_reaches_the_shared_vaults_of_its_handle_and_no_others(file_store):
         file_store.vault("ana").conversation(id)
     with pytest.raises(wellkept.InvalidInput, match="before"):
         file_store.vault("team").conversation(id, before=-1)
+
+
+def test_it_reads_a_large_vault_across_its_segments(url, vault, monkeypatch):
+    monkeypatch.setattr(catalogue, "LARGE", 64)
+    monkeypatch.setattr(catalogue, "SEGMENT", 32)
+    said = []
+    for number in range(60):
+        turns = [{"role": "user", "content": f"Is crate {number} here?"}]
+        said += vault.observe(turns, session="stock").episodes
+        vault.observe(turns, session="other")
+    with wellkept.open(url) as again:
+        around = again.vault("ana").conversation(said[30], before=25, after=25)
+    assert [turn.id for turn in around.turns] == said[5:56]

@@ -45,10 +45,9 @@ def correction(scratch: Scratch) -> Evidence:
         writer.run(steps.change, vault, fact, page)
         yield f"{writer} changed {TWO.text!r} to {ONE.text!r}"
 
-        answers = [item.text for item in reader.run(steps.ask, vault)]
-        _expect(any(ONE.text in text for text in answers[:1]), f"The best answer is not the new rule: {answers}")
-        _expect(not any(TWO.text in text for text in answers), f"The old rule is still given as current: {answers}")
-        yield f"{reader}, which had recalled the old rule, now answers {ONE.text!r}"
+        answers = {(item.type, item.text) for item in reader.run(steps.ask, vault) if item.type != "episode"}
+        _expect(answers == {("page", ONE.text), ("fact", ONE.text)}, f"What is given as current is {sorted(answers)}")
+        yield f"{reader}, which had recalled the old rule, now gets {ONE.text!r} from both page and fact."
 
         facts, pages = reader.run(steps.histories, vault, fact.id)
     versions = [(it.text, it.status) for it in facts]
