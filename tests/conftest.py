@@ -1,7 +1,5 @@
 import os
-import uuid
 
-import psycopg
 import pytest
 from hypothesis import settings
 
@@ -63,10 +61,7 @@ def database_url(kind_of_store, request, tmp_path, monkeypatch):
         monkeypatch.setattr(catalogue, "SEGMENT", 5)
     if kind_of_store != "postgres":
         return str(tmp_path / "memory.db")
-    server, schema = request.getfixturevalue("postgres_server"), f"test_{uuid.uuid4().hex}"
-    with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE SCHEMA {schema}")
-    return f"{server}?options=-csearch_path%3D{schema}"
+    return postgres.in_a_new_schema(request.getfixturevalue("postgres_server"))
 
 
 @pytest.fixture

@@ -15,6 +15,8 @@ from wellkept.cli.opening import loosely, near_names
 from wellkept.errors import Error, NotFound, Unauthenticated, Unavailable
 from wellkept.records import StoreInfo, VaultInfo
 
+UNBOUND_ROLE = "The database role is a superuser or has BYPASSRLS, so row-level security is off. Use a plain role."
+
 _VAULTS_SHOWN = 20
 _LOOK_ALIKES_SHOWN = 5
 _IN_MEMORY = ":memory:"
@@ -69,6 +71,8 @@ def diagnose(url: str | None, vault: str | None) -> Diagnosis:
         return Diagnosis(place.location, place.chosen_by, (*_unopened(place, error), *about_the_place))
     near = near_names(vault, (it.name for it in vaults)) if vault is not None else []
     findings = (*_about_the_vault(vault, vaults, near), *_look_alikes(vaults), *_durability(info), *about_the_place)
+    if info.bypasses_row_security:
+        findings += (Finding("warning", "row_security_bypassed", UNBOUND_ROLE),)
     if place.url.lower().startswith("http") and not place.path and any(it.level != "note" for it in findings):
         findings += (Finding("note", "key_scope", "A server shows only the vaults that WELLKEPT_KEY grants."),)
     shown = sorted(vaults, key=lambda it: (it.name == vault, it.name in near, it.last_write), reverse=True)

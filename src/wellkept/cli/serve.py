@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from wellkept.cli.diagnosis import UNBOUND_ROLE
 from wellkept.cli.escapes import visible, without_passwords
 from wellkept.cli.extraction import BaseUrl, Model, extractor_for
 from wellkept.cli.opening import given_url
@@ -48,6 +49,8 @@ def serve(
         closing(Gate(Backend(given_url(ctx), None, extractor=extractor))) as gate,
     ):
         app = create_app(gate, Limits(max_body_mb * 2**20, rate_limit))
+        if gate.backend.database.bypasses_row_security():
+            typer.echo(f"Warning: {UNBOUND_ROLE}", err=True)
         first = first_admin_key(gate.backend)
         _announce(
             ctx, gate.backend.database.dialect.location, running.url_of(listener), first.secret if first else None

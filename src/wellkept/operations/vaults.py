@@ -67,7 +67,8 @@ class DescribeStore(CallerOperation[StoreInfo]):
         database = backend.database
         product, durable = database.describe()
         location = "server" if caller else database.dialect.location  # where the database is concerns no key
-        return StoreInfo(database.id, location, backend.chosen_by, product, durable, FORMAT, database.embedder())
+        embedder, bypasses = database.embedder(), database.bypasses_row_security()
+        return StoreInfo(database.id, location, backend.chosen_by, product, durable, FORMAT, embedder, bypasses)
 
 
 class EraseVault(VaultOperation[Receipt]):

@@ -202,6 +202,8 @@ class StoreInfo:
     format: int
     embedder: str | None
     """What made its vectors. None until the first write."""
+    bypasses_row_security: bool = False
+    """Whether its PostgreSQL role is a superuser or has BYPASSRLS."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -74,6 +74,10 @@ class Database:
         with self.reading() as connection:
             return self.dialect.describe(connection)
 
+    def bypasses_row_security(self) -> bool:
+        with self.reading() as connection:
+            return self.dialect.is_exempt(connection)
+
     def ping(self) -> None:
         """Raise `Unavailable` unless the store can be read."""
         with self.reading() as connection:
