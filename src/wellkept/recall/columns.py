@@ -34,7 +34,7 @@ class Column:
             return
         start, end = len(self), len(self) + len(new)
         if end > len(self._room):
-            self._room = np.empty((end + end // 2, *new.shape[1:]), new.dtype)
+            self._room = np.empty((end + start // 2, *new.shape[1:]), new.dtype)
             if start:
                 self._room[:start] = self.rows
         self._room[start:end] = new
