@@ -40,12 +40,14 @@ from wellkept.records import (
     VaultInfo,
 )
 from wellkept.records.access import AuditEntry, Key, NewKey
+from wellkept.records.conversation import Conversation, Turn
 from wellkept.records.sharing import Merged, Proposal, Sharing
 from wellkept.records.wiki import Page, PageHit, PageInfo, PageProblem, Promotion, Synced
 
 __all__ = [
     "AuditEntry",
     "Conflict",
+    "Conversation",
     "Embedder",
     "Entity",
     "Error",
@@ -88,6 +90,7 @@ __all__ = [
     "StoreInfo",
     "Summary",
     "Synced",
+    "Turn",
     "Unauthenticated",
     "Unavailable",
     "Usage",

@@ -10,9 +10,11 @@ from wellkept.facts.comparison.model import Model, Odds, shipped_model
 from wellkept.facts.comparison.reading import Lexicon
 from wellkept.facts.comparison.shelf import Candidate, Entry
 from wellkept.facts.comparison.voices import in_the_voice_of
+from wellkept.facts.statements import Statement
 
 # How sure the classifier must be. A mistake that hides a fact needs more than one that only flags it.
-_TO_RETIRE = 0.7
+_TO_RETIRE = 0.8
+_TO_RETIRE_IN_ITS_SLOT = 0.7  # the two were parsed to the same subject and attribute
 _TO_OVERRULE = 0.55  # one speaker's bare new value, which has no sign of change to add to the odds
 _TO_MERGE = 0.8
 _TO_DISPUTE = 0.55
@@ -77,10 +79,15 @@ def _decide(odds: Odds, earlier: Entry, later: Entry) -> Relation | None:
     incompatible = changed + odds.conflicts
     if earlier.author != later.author and (changed < _TO_RETIRE or odds.conflicts > changed):
         return Relation.CONFLICTS if incompatible >= _TO_DISPUTE and odds.ends < incompatible / 2 else None
-    if incompatible < (_TO_OVERRULE if odds.conflicts > changed else _TO_RETIRE):
+    announced = odds.replaces >= _TO_RETIRE_IN_ITS_SLOT and _same_slot(earlier.statement, later.statement)
+    if not announced and incompatible < (_TO_OVERRULE if odds.conflicts > changed else _TO_RETIRE):
         return None
     # An ending is not kept as a fact, so one with more to say than its verb is safer as a replacement.
     has_news = len(later.reading.terms.keys() - earlier.reading.terms.keys()) > 1
     if odds.ends >= (_TO_END_DESPITE_NEWS if has_news else _TO_END):
         return Relation.ENDS
     return Relation.REPLACES if changed >= odds.conflicts else Relation.CONFLICTS
+
+
+def _same_slot(earlier: Statement, later: Statement) -> bool:
+    return bool(earlier.attribute) and (earlier.subject, earlier.attribute) == (later.subject, later.attribute)
