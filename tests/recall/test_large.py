@@ -165,3 +165,38 @@ def test_erasing_a_large_vault_leaves_none_of_its_words_in_the_files(file_store,
     assert (tmp_path / "memory.db-wal").read_bytes().count(b'"quillfeather"')
     assert file_store.erase(vault="ana").complete
     assert not [path for path in tmp_path.glob("memory.db*") if path.is_file() and b"quillfeather" in path.read_bytes()]
+
+
+def test_segments_that_a_rollback_removed_are_stored_again_by_the_next_read(url, vault):
+    say(vault, "Is this a trial?", origin="trial")
+    chatter(vault, 10)
+    vault.rollback_origin("trial")
+    assert segments(url) == []
+    vault.recall("kettle")
+    assert segments(url) == [32, 64, 96]
+
+
+LIMIT = "The API rate limit is {} requests a minute."
+
+
+@pytest.mark.parametrize(
+    "told",
+    [
+        [
+            (LIMIT.format(200), {}),
+            (LIMIT.format(200), {"by": "Tom"}),
+            (LIMIT.format("now 600"), {}),
+            (LIMIT.format(200), {}),
+        ],
+        [("I no longer like tea.", {"key": "k"}), ("I like tea.", {"key": "k"}), ("I no longer like tea.", {})],
+        [("I live in Oslo.", {}), ("I live in Oslo.", {}), ("I moved to Rome.", {}), ("I live in Oslo.", {})],
+    ],
+)
+def test_a_return_to_an_old_value_is_judged_as_in_a_small_vault(file_store, monkeypatch, told):
+    vault = file_store.vault("ana")
+    for text, options in told:
+        vault.remember(text, **options)
+    small = list(vault.facts(include_past=True))
+    monkeypatch.setattr(catalogue, "LARGE", 0)
+    assert list(vault.facts(include_past=True)) == small
+    assert texts(vault.facts()) == [told[-1][0]]

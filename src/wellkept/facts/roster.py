@@ -1,6 +1,7 @@
 """The versions that nothing has ended, among which a new claim looks for those that it bears on."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from wellkept.facts.comparers import Comparer
 from wellkept.facts.comparison import Relation
@@ -23,6 +24,9 @@ class Roster:
 
     def __contains__(self, version: Version) -> bool:
         return version in self._tickets
+
+    def __iter__(self) -> Iterator[Version]:
+        return iter(self._tickets)
 
     def with_key(self, key: str | None) -> list[Version]:
         return list(self._by_key.get(key, ()))

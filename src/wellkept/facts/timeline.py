@@ -40,6 +40,10 @@ class Timeline:
     def pinned(self) -> Iterable[Version]:
         return self._roster.pinned
 
+    @property
+    def unended(self) -> Iterable[Version]:
+        return self._roster
+
     def extend(self, claims: Iterable[Claim]) -> None:
         """Add claims. If one was said before a claim that is here already, all are read again."""
         unread = sorted(claims, key=said_order)

@@ -1,17 +1,14 @@
 """The one entry through which text reaches a vault."""
 
-import logging
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
-from wellkept.errors import Conflict, Error
+from wellkept.errors import Conflict
 from wellkept.facts.intake import searchable_parts
 from wellkept.operations.backend import Backend
 from wellkept.operations.fields import instant
 from wellkept.storage.rows import Claim, Episode, VaultSettings
 from wellkept.storage.writer import Writer, write_to
-
-_log = logging.getLogger("wellkept")
 
 
 class Entry:
@@ -52,14 +49,8 @@ class Entry:
             stored = [episode for episode in episodes if episode.id not in repeated]
             if then:
                 then(writer, stored)
-        self._keep_index(writer)
+        self._backend.mirrors.keep_index(writer.vault, writer.revision)
         return stored, claims
-
-    def _keep_index(self, writer: Writer) -> None:
-        try:
-            self._backend.mirrors.keep_index(writer.vault, writer.revision)
-        except Error as error:  # the write is committed, and whoever completes the next segment stores this one too
-            _log.warning("A large vault's index was not stored, so opening it will be slower for now. %s", error)
 
 
 def _repeated(writer: Writer, episodes: Sequence[Episode]) -> set[str]:

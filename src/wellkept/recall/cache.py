@@ -1,5 +1,6 @@
 """The vaults that this process has read lately, within a bound on their memory."""
 
+import logging
 import os
 import threading
 from collections import OrderedDict
@@ -7,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from wellkept.errors import Error
 from wellkept.models.embedder import Embedder
 from wellkept.recall.large import catalogue
 from wellkept.recall.large.catalogue import Catalogue
@@ -17,6 +19,8 @@ from wellkept.storage.database import Database
 from wellkept.storage.rows import VaultSettings
 from wellkept.storage.segments import save_segments
 from wellkept.storage.vaults import StoredVault, find_vault
+
+_log = logging.getLogger("wellkept")
 
 
 class _Slot:
@@ -47,16 +51,24 @@ class Mirrors:
             mirror = Excerpt(held) if isinstance(held, Catalogue) else held
             mirror.stored = vault
             yield mirror
+        # One unsaved segment is usually being stored by its writer. More mean that every process has to make them.
+        if isinstance(held, Catalogue) and len(held.unsaved) > 1:
+            self._save(vault, held)
 
     def keep_index(self, vault: StoredVault, revision: int) -> None:
         """Call after a write has taken `vault` to `revision`. If that completes a segment of a large one, store it."""
-        if not catalogue.completes_a_segment(vault.revision, revision):
-            return
-        vault = replace(vault, revision=revision)
-        with self._held(vault) as held:
-            made = list(held.unsaved) if isinstance(held, Catalogue) else []
-        if made:  # outside the vault's turn, so that no recall waits for the write
-            save_segments(self._database, vault, made)
+        if catalogue.completes_a_segment(vault.revision, revision):
+            with _only_logged():
+                with self._held(replace(vault, revision=revision)) as held:
+                    assert isinstance(held, Catalogue)
+                self._save(vault, held)
+
+    def _save(self, vault: StoredVault, held: Catalogue) -> None:
+        """Call outside the vault's turn, so that no recall waits for the write."""
+        if made := list(held.unsaved):
+            with _only_logged():
+                save_segments(self._database, vault, made)
+                held.unsaved = [segment for segment in held.unsaved if segment not in made]
 
     @contextmanager
     def _held(self, vault: StoredVault) -> Iterator[WholeVault | Catalogue]:
@@ -108,3 +120,12 @@ class Mirrors:
                 slot.nbytes = nbytes
             while self._nbytes > self._capacity and len(self._slots) > 1:
                 self._nbytes -= self._slots.popitem(last=False)[1].nbytes
+
+
+@contextmanager
+def _only_logged() -> Iterator[None]:
+    """The caller's own work is done, and an index can always be made again from the rows."""
+    try:
+        yield
+    except Error as error:
+        _log.warning("A large vault's index was not stored, so opening it will be slower for now. %s", error)

@@ -18,7 +18,7 @@ from wellkept.storage.segments import StoredSegment, read_segment, stored_segmen
 from wellkept.storage.vaults import StoredVault
 
 LARGE = 8_192
-"""A vault is large from this revision on. Each episode and each claim takes one."""
+"""A vault is large from this revision on. Each row takes one, and nearly all rows are episodes and claims."""
 SEGMENT = 2_048
 """How many revisions a segment covers."""
 _ROW_BYTES = 64 * 2**20
@@ -81,7 +81,7 @@ class Catalogue:
     def _make_room(self) -> None:
         if self.rows.held_bytes > _ROW_BYTES:
             self.rows.forget()
-            self.ties.forget_words()
+            self.ties.forget()
 
     def _load(self, database: Database, vault: StoredVault, kept_at: int) -> bool:
         stored = read_segment(database, vault, kept_at)

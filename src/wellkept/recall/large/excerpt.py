@@ -18,6 +18,7 @@ from wellkept.recall.large.catalogue import Catalogue
 from wellkept.recall.large.graph import GrowingGraph
 from wellkept.recall.large.labels import PINNED, id_label, label
 from wellkept.recall.large.sieve import sieve
+from wellkept.recall.large.ties import recorded
 from wellkept.recall.mirror import Mirror
 from wellkept.recall.space import NONE
 from wellkept.records import Kind
@@ -137,8 +138,7 @@ class Excerpt(Mirror):
         new = [held[revision] for revision in sorted(groups)]
         for claim in new:
             self._note(claim)
-            if related := groups[claim.revision]:
-                self._related[claim.id] = [(held[other].id, relation) for other, relation in related]
+        self._related.update(recorded(groups, held))
         self._claims += new
         self._loaded.update(groups)
         for known_at, timeline in self._timelines.items():

@@ -4,28 +4,37 @@ Each claim is compared once, when it arrives, with the few nearest that stood wh
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 
-from wellkept.facts.comparers import statement_of
+from wellkept.facts.comparers import Recorded, Related, statement_of
 from wellkept.facts.comparison.judging import Judge, Relation
 from wellkept.facts.comparison.reading import Lexicon, Reading
 from wellkept.facts.comparison.shelf import DIMENSIONS, PER_TERM, RECENT, Candidate, Entry, closest, gist
 from wellkept.facts.comparison.standing import SERIES, wording_of
-from wellkept.facts.timeline import said_order
-from wellkept.facts.verdicts import Verdict, judge
-from wellkept.facts.versions import Version
+from wellkept.facts.timeline import Timeline, said_order
 from wellkept.recall.columns import Column, Numbers, Rows
 from wellkept.recall.large.labels import Labels, id_label, label
 from wellkept.recall.large.rows import RowCache
-from wellkept.storage.rows import Action, Claim
+from wellkept.storage.rows import Claim
 
 _RELATIONS = (None, Relation.RESTATES, Relation.REPLACES, Relation.CONFLICTS, Relation.ENDS)
 """A tie is a label under one claim's revision. Its value holds the other's revision and a place in this tuple."""
 _CROWD = 3_000  # past this many, more statements make no chance likeness much likelier, since few are ever looked at
 _SCALE = 127
+
+Members: TypeAlias = dict[int, list[tuple[int, Relation]]]
+"""Claims by revision, each with the revisions of earlier ones and how it relates to them."""
+
+
+class _Group:
+    def __init__(self) -> None:
+        self.related: dict[str, Related] = {}
+        self.timeline = Timeline((), Recorded(self.related))
+        self.speaking: set[int] = set()
 
 
 class Ties:
@@ -38,6 +47,8 @@ class Ties:
         """When each claim stopped speaking for its fact, by being repeated, replaced or withdrawn."""
         self._sealed = 0
         self._changes: dict[int, float] = {}
+        self._folded: dict[int, _Group] = {}
+        """The groups that have grown lately, so that a long history is not read again for each new version."""
         self._lexicon = Lexicon()
         self._readings: dict[int, Reading | None] = {}
 
@@ -45,16 +56,15 @@ class Ties:
     def nbytes(self) -> int:
         return self._gists.nbytes + self._until.nbytes + 2 * self._lexicon.vectors.nbytes + 2_000 * len(self._readings)
 
-    def groups(self, claims: Iterable[int], known: set[int]) -> dict[int, list[tuple[int, Relation]]]:
-        """All the claims tied to these but not `known`, by revision, each with how it relates to earlier ones."""
-        found: dict[int, list[tuple[int, Relation]]] = {}
+    def groups(self, claims: Iterable[int], known: set[int]) -> Members:
+        """All the claims tied to these but not `known`."""
+        found: Members = {}
         frontier = set(claims) - known
         while unseen := [revision for revision in frontier if revision not in found]:
             frontier = set()
             for revision, ties in zip(unseen, self._labels.of(unseen), strict=True):
-                others = [divmod(tie, len(_RELATIONS)) for tie in ties]
-                found[revision] = [(other, relation) for other, code in others if (relation := _RELATIONS[code])]
-                frontier.update(other for other, _ in others)
+                found[revision] = _relations(ties)
+                frontier.update(tie // len(_RELATIONS) for tie in ties)
         return found
 
     def add(self, claim: Claim) -> None:
@@ -63,23 +73,9 @@ class Ties:
         self._gists.extend([np.rint(gist(reading) * _SCALE) if reading else np.zeros(DIMENSIONS)])
         self._until.extend([math.inf if claim.episode else -math.inf])
         self._amend(claim)
-        if not claim.episode:
-            return
-        keyed = [] if claim.key is None else [label("key", claim.key)]
-        for revision in self._labels.of_any(keyed, latest=1):
-            self._tie(claim.revision, revision)
-        self._labels.add(keyed, claim.revision)
-
-        wording = label("wording", wording_of(statement_of(claim), claim.author, reading))
-        shape = [label("template", reading.template)] if reading else []
-        terms = [label("term", term) for term in reading.terms] if reading else []
-        repeats, *of_words = self._standing([wording, *shape, *terms], claim)
-        if repeats:
-            self._relate(claim, self._claims(repeats[-1:])[0], Relation.RESTATES)
-        elif reading and len(of_words[0]) < SERIES:
-            for other, relation in self._compare(claim, number, reading, self._rarities(terms, of_words[1:])):
-                self._relate(claim, other, relation)
-        self._labels.add([wording, *shape, *terms], number)
+        if claim.episode:
+            self._tie_by_words(claim, number, reading)
+        self._follow_timeline(claim)
 
     def seal(self) -> Rows:
         """Return what has been added since the last call, apart from the labels."""
@@ -98,8 +94,25 @@ class Ties:
         self._until.rows[sealed["changed"]] = sealed["changed_to"]
         self._sealed = len(self._until)
 
-    def forget_words(self) -> None:
-        self._lexicon, self._readings = Lexicon(), {}
+    def forget(self) -> None:
+        self._lexicon, self._readings, self._folded = Lexicon(), {}, {}
+
+    def _tie_by_words(self, claim: Claim, number: int, reading: Reading | None) -> None:
+        keyed = [] if claim.key is None else [label("key", claim.key)]
+        for revision in self._labels.of_any(keyed, latest=1):
+            self._tie(claim.revision, revision)
+        self._labels.add(keyed, claim.revision)
+
+        wording = label("wording", wording_of(statement_of(claim), claim.author, reading))
+        shape = [label("template", reading.template)] if reading else []
+        terms = [label("term", term) for term in reading.terms] if reading else []
+        repeats, *of_words = self._standing([wording, *shape, *terms], claim)
+        if repeats:
+            self._relate(claim, self._claims(repeats[-1:])[0], Relation.RESTATES)
+        elif reading and len(of_words[0]) < SERIES:
+            for other, relation in self._compare(claim, number, reading, self._rarities(terms, of_words[1:])):
+                self._relate(claim, other, relation)
+        self._labels.add([wording, *shape, *terms], number)
 
     def _amend(self, claim: Claim) -> None:
         if claim.target is None:
@@ -109,8 +122,6 @@ class Ties:
         self._rows.fetch(claims=revisions)
         for target in (it for it in map(self._rows.claims.__getitem__, revisions) if it.id in ids):
             self._tie(claim.revision, target.revision)
-            if claim.action in (Action.CHANGE, Action.CORRECT, Action.RETRACT, Action.RESTORE):
-                self._ends(target, math.inf if claim.action is Action.RESTORE else claim.at.timestamp())
 
     def _standing(self, labels: list[int], claim: Claim) -> list[list[int]]:
         """Under each label, the latest claims that still stood when this one was said, or were said after it."""
@@ -134,7 +145,8 @@ class Ties:
         # Nothing can come close that shares no word and is not among the few nearest in meaning.
         keep = [*numbers.searchsorted([*rarities]).tolist(), *cosines.argsort()[-2:].tolist(), len(numbers) - 1]
         keep = sorted(set(keep)) if len(numbers) else []
-        crowd = min(number, _CROWD)
+        lately = self._until.rows[max(0, number - 2 * _CROWD) : number]
+        crowd = max(1, min(int(np.count_nonzero(lately > claim.at.timestamp())), _CROWD))
         near = closest(number, numbers[keep].tolist(), cosines[keep].tolist(), rarities, crowd)
         if not near:
             return
@@ -147,7 +159,7 @@ class Ties:
             if its_reading := self._read(other):
                 its = Entry(0, turn, statement_of(other), other.author, its_reading)
                 weigher, earlier = as_later, its
-                if said_order(claim) < said_order(other):
+                if _is_late(claim, other):
                     weigher, earlier = Judge(replace(its, turn=number), self._lexicon), replace(entry, turn=turn)
                 candidate = Candidate(earlier, affinity, lead, rarities.get(turn, 0), crowd)
                 if weigher.would_weigh(affinity, lead, crowd) and (verdict := weigher.weigh(candidate)):
@@ -157,19 +169,36 @@ class Ties:
     def _relate(self, claim: Claim, other: Claim, relation: Relation) -> None:
         earlier, later = sorted((claim, other), key=said_order)
         self._tie(later.revision, earlier.revision, relation)
-        verdict = judge(later, Version.of(earlier), relation)
-        if verdict in (Verdict.RESTATES, Verdict.REPLACES, Verdict.ENDS):
-            self._ends(earlier, later.at.timestamp())
-        if verdict is Verdict.PRECEDES or (verdict is Verdict.ENDS and not later.deliberate):
-            self._ends(later, later.at.timestamp())
 
     def _tie(self, later: int, earlier: int, relation: Relation | None = None) -> None:
         self._labels.add([later], earlier * len(_RELATIONS) + _RELATIONS.index(relation))
         self._labels.add([earlier], later * len(_RELATIONS))
 
-    def _ends(self, claim: Claim, until: float) -> None:
-        number = int(self._rows.of_claims["revision"].searchsorted(claim.revision))
-        self._until.rows[number] = self._changes[number] = until
+    def _follow_timeline(self, claim: Claim) -> None:
+        """Note which claims of its group now speak for a fact that nothing has ended: of each, the latest."""
+        if not (ties := self._labels.of_any([claim.revision])):
+            return
+        group, *others = {self._folded.get(tie // len(_RELATIONS)) for tie in ties}
+        if group is None or others or any(_is_late(claim, self._rows.claims[tie // len(_RELATIONS)]) for tie in ties):
+            group, members = _Group(), self.groups([claim.revision], set())
+        else:
+            members = {claim.revision: _relations(ties)}
+        self._rows.fetch(claims=members)
+        held = self._rows.claims
+        group.related.update(recorded(members, held))
+        group.timeline.extend(held[revision] for revision in members)
+        self._folded.update(dict.fromkeys(members, group))
+
+        spoke = group.speaking | {it for it in members if self._until.rows[self._number(it)] == math.inf}
+        group.speaking = {version.claims[-1].revision for version in group.timeline.unended}
+        for revision in spoke ^ group.speaking:
+            version = group.timeline.version_of(held[revision].id) if revision in spoke else None
+            last = version.ending.claim if version and version.ending else claim
+            number = self._number(revision)
+            self._until.rows[number] = self._changes[number] = last.at.timestamp() if revision in spoke else math.inf
+
+    def _number(self, revision: int) -> int:
+        return int(self._rows.of_claims["revision"].searchsorted(revision))
 
     def _claims(self, numbers: list[int]) -> list[Claim]:
         revisions = self._rows.of_claims["revision"][numbers].tolist()
@@ -180,3 +209,19 @@ class Ties:
         if claim.revision not in self._readings:
             self._readings[claim.revision] = self._lexicon.read(claim.text)
         return self._readings[claim.revision]
+
+
+def recorded(members: Members, claims: Mapping[int, Claim]) -> dict[str, Related]:
+    """The same by id, as a timeline reads it."""
+    return {
+        claims[it].id: [(claims[other].id, how) for other, how in related] for it, related in members.items() if related
+    }
+
+
+def _is_late(claim: Claim, other: Claim) -> bool:
+    return said_order(claim) < said_order(other)
+
+
+def _relations(ties: list[int]) -> list[tuple[int, Relation]]:
+    pairs = (divmod(tie, len(_RELATIONS)) for tie in ties)
+    return [(other, relation) for other, code in pairs if (relation := _RELATIONS[code])]
