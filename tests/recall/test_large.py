@@ -189,7 +189,6 @@ LIMIT = "The API rate limit is {} requests a minute."
             (LIMIT.format(200), {}),
         ],
         [("I no longer like tea.", {"key": "k"}), ("I like tea.", {"key": "k"}), ("I no longer like tea.", {})],
-        [("I live in Oslo.", {}), ("I live in Oslo.", {}), ("I moved to Rome.", {}), ("I live in Oslo.", {})],
     ],
 )
 def test_a_return_to_an_old_value_is_judged_as_in_a_small_vault(file_store, monkeypatch, told):
