@@ -157,6 +157,47 @@ def test_a_missing_folder_is_an_error_and_deletes_nothing(filed, folder, emptied
     assert (sorted(contents(folder)), [page.version for page in filed.list()]) == (["a.md", "b.md"], [1, 1])
 
 
+def test_an_unrelated_file_does_not_make_a_lost_folder_a_deletion(filed, folder):
+    filed.write("a", "Backups run nightly", base_version=0)
+    filed.write("b", "Lunch is at noon", base_version=0)
+    shutil.rmtree(folder)
+    put(folder, {"README.md": "Another branch"})
+    for call in (lambda: filed.read("README"), lambda: filed.write("c", "x", base_version=0), filed.list):
+        with pytest.raises(Unavailable, match="No page was deleted"):
+            call()
+    filed.use_folder(None)
+    assert sorted(contents(folder)) == ["README.md", "a.md", "b.md"]
+
+
+def test_a_file_deleted_from_a_newly_chosen_folder_deletes_its_page(filed, tmp_path):
+    filed.write("a", "Backups run nightly", base_version=0)
+    filed.write("b", "Lunch is at noon", base_version=0)
+    (tmp_path / "new").mkdir()
+    (filed.use_folder(tmp_path / "new") / "a.md").unlink()
+    assert (filed.search("backups"), [page.path for page in filed.list()]) == ([], ["b.md"])
+
+
+def test_an_old_copy_in_a_newly_chosen_folder_is_brought_up_to_date(filed, tmp_path):
+    filed.write("a", "first", base_version=0)
+    filed.write("a", "second", base_version=1)
+    clone = filed.use_folder(put(tmp_path / "clone", {"a.md": "first"}))
+    assert (filed.read("a").version, contents(clone)) == (2, {"a.md": b"second"})
+
+
+def test_a_folder_that_overlaps_another_vaults_is_refused(file_store, filed, tmp_path):
+    docs = put(tmp_path / "repo" / "docs", {"hr/pay.md": "Salaries"})
+    bram = file_store.vault("bram").wiki
+    assert filed.use_folder(docs) == filed.use_folder(docs)
+    for overlapping in (docs, docs / "hr", docs.parent):
+        with pytest.raises(InvalidInput, match="another vault"):
+            bram.use_folder(overlapping)
+    assert bram.list() == []
+    filed.use_folder(None)
+    with pytest.raises(InvalidInput, match="another vault"):
+        bram.use_folder(tmp_path)  # which holds the default folder
+    assert bram.use_folder(docs) == docs
+
+
 @pytest.mark.parametrize("name", ["ana", "Acme/Ana Ü", "../..", "CON", "x" * 2000], ids=lambda name: name[:10])
 def test_the_folder_alone_rebuilds_the_wiki_in_a_new_store(file_store, tmp_path, name):
     wiki = file_store.vault(name).wiki
@@ -198,7 +239,7 @@ def test_no_symbolic_link_leads_out_of_the_folder(file_store, filed, folder, tmp
     for path in ("link", "door/secret", "door/new"):
         with pytest.raises(InvalidInput, match="symbolic link"):
             filed.write(path, "x", base_version=0)
-    assert (filed.search("the safe's code"), problems(filed, "unreadable")) == ([], ["link.md"])
+    assert (filed.search("the safe's code"), problems(filed, "unreadable")) == ([], ["door", "link.md"])
     assert file_store.vault("bram").wiki.list() == []
     with pytest.raises(Unavailable, match="symbolic link"):
         file_store.vault("bram").wiki.write("new", "x", base_version=0)
@@ -230,6 +271,8 @@ def test_a_chosen_folder_holds_the_pages_for_every_process(filed, folder, tmp_pa
         store.vault("bram").wiki.write("private", "Bram's own", base_version=0)
         wiki = store.vault("ana").wiki
         assert (wiki.folder(), [page.path for page in wiki.list()]) == (chosen, ["guide.md", "rule.md"])
+        with pytest.raises(InvalidInput, match="folders of a store's vaults"):
+            wiki.read("memory.wiki/bram/private")
         wiki.write("rule", "one approval", base_version=1)
     assert ((tmp_path / "rule.md").read_text(), contents(folder)) == ("one approval", {})
     for wrong in (tmp_path / "typo", folder.parent, folder.parent / "bram", ""):

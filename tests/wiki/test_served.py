@@ -57,6 +57,9 @@ def test_a_read_key_syncs_pages_down_and_none_up(served, tmp_path):
     wiki, docs = served.with_key(vaults=["ana"], role="read").vault("ana").wiki, tmp_path / "docs"
     docs.mkdir()
     assert wiki.sync(docs).received == ("a.md",)
-    with pytest.raises(wellkept.Forbidden):
-        wiki.sync(put(docs, {"a.md": "second"}))
-    assert (wiki.read("a").content, contents(docs)) == ("first", {"a.md": b"second"})
+    served.local.vault("ana").wiki.write("b", "new", base_version=0)
+    served.local.vault("ana").wiki.write("c", "theirs", base_version=0)
+    local = {"a.md": b"second", "c.md": b"mine", "stray.md": b"mine"}
+    synced = wiki.sync(put(docs, local))
+    assert (synced.sent, synced.received, [it.path for it in synced.problems]) == ((), ("b.md",), list(local))
+    assert (wiki.read("a").content, contents(docs)) == ("first", local | {"b.md": b"new"})

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 import wellkept
-from tests.wiki.notes import HAND_WRITTEN, OBSIDIAN, contents, put
+from tests.wiki.notes import HAND_WRITTEN, OBSIDIAN, UNFINISHED, contents, put
 from wellkept import Conflict, InvalidInput
 from wellkept.pages import Wiki
 from wellkept.records.wiki import Manifest
@@ -93,8 +93,9 @@ def test_a_missing_or_emptied_folder_deletes_nothing(filed, docs):
     filed.sync(put(docs, {"a.md": "first", "b.md": "first"}))
     for path in docs.glob("*.md"):
         path.unlink()
-    with pytest.raises(InvalidInput, match="No page was deleted"):
-        filed.sync(docs)
+    for unrelated in ({}, {"README.md": "Another branch"}):
+        with pytest.raises(InvalidInput, match="No page was deleted"):
+            filed.sync(put(docs, unrelated))
     shutil.rmtree(docs)
     with pytest.raises(InvalidInput, match="no folder"):
         filed.sync(docs)
@@ -125,6 +126,52 @@ def test_a_store_restored_from_a_backup_does_not_undo_a_newer_file(tmp_path, doc
     assert b"newer" in contents(docs)["a.md"]
 
 
+def test_a_store_restored_from_a_backup_is_sent_the_pages_that_it_lacks(tmp_path, docs):
+    with wellkept.open(tmp_path / "live" / "memory.db") as store:
+        store.vault("ana").wiki.sync(put(docs, {"old.md": "old", "again.md": "first"}))
+        (docs / "again.md").unlink()
+        store.vault("ana").wiki.sync(docs)
+    shutil.copytree(tmp_path / "live", tmp_path / "backup")
+    newer = {"again.md": b"first", "new.md": b"new"}
+    put(docs, newer)
+    for place in ("live", "backup"):
+        with wellkept.open(tmp_path / place / "memory.db") as store:
+            assert store.vault("ana").wiki.sync(docs).sent == tuple(newer)
+    assert contents(docs) == newer | {"old.md": b"old"}
+
+
+@pytest.mark.parametrize("fresh_clone", [False, True])
+def test_an_old_copy_that_git_brought_is_not_an_edit(wiki, docs, fresh_clone):
+    wiki.sync(put(docs, {"a.md": "first", "gone.md": "first"}))
+    for path in ("a", "gone"):
+        wiki.write(path, "second", base_version=1)
+    wiki.write("a", "third", base_version=2)
+    wiki.delete("gone", base_version=2)
+    if fresh_clone:
+        shutil.rmtree(docs)
+    done = wiki.sync(put(docs, {"a.md": "second", "gone.md": "second"}))
+    assert (done.sent, done.deleted_files, done.problems, contents(docs)) == ((), ("gone.md",), (), {"a.md": b"third"})
+    assert [(page.path, page.version) for page in wiki.list()] == [("a.md", 3)]
+
+
+def test_going_back_to_a_version_from_before_the_last_sync_is_an_edit(filed, docs):
+    for text in ("first", "second"):
+        filed.sync(put(docs, {"a.md": text}))
+    filed.write("a", "third", base_version=2)
+    filed.sync(put(docs, {"a.md": "first"}))
+    assert filed.read("a").content == "<<<<<<< file\nfirst\n=======\nthird\n>>>>>>> store\n"
+
+
+def test_an_edit_is_not_joined_into_an_unfinished_merge(wiki, docs):
+    wiki.sync(put(docs, {"a.md": "first"}))
+    wiki.write("a", UNFINISHED, base_version=1)
+    (problem,) = wiki.sync(put(docs, {"a.md": "mine"})).problems
+    assert "unfinished merge" in problem.detail
+    assert (wiki.read("a").content, contents(docs)) == (UNFINISHED, {"a.md": b"mine"})
+    (docs / "a.md").unlink()
+    assert wiki.sync(docs).received == ("a.md",)
+
+
 def test_nothing_is_written_outside_the_folder(file_store, filed, docs, tmp_path):
     def with_a_wrong_path(result):
         if not isinstance(result, Manifest):
@@ -135,7 +182,7 @@ def test_nothing_is_written_outside_the_folder(file_store, filed, docs, tmp_path
     (tmp_path / "outside").mkdir()
     (docs / "door").symlink_to(tmp_path / "outside")
     synced = Wiki(Relay(file_store, after=with_a_wrong_path), "ana").sync(docs)
-    assert [it.path for it in synced.problems] == ["../out.md", "door/a.md"]
+    assert [it.path for it in synced.problems] == ["../out.md", "door", "door/a.md"]
     assert sorted(contents(tmp_path)) == ["memory.wiki/ana/door/a.md"]
 
 

@@ -122,12 +122,22 @@ class PageDigest:
 
 @dataclass(frozen=True, slots=True)
 class Manifest:
-    """Every current page of a vault."""
+    """Every current page of a vault, and every deleted one."""
 
     store_id: str
     vault_id: str | None
     """None until the vault exists. One that is erased and made again has another."""
     pages: tuple[PageDigest, ...]
+    deletions: dict[str, int]
+    """The version that deleted the page at each of these paths."""
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    """Those of the texts asked about that their pages have held."""
+
+    versions: dict[str, int]
+    """The last version at each path that held the text."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,13 +11,14 @@ from wellkept.storage.codec import keyed_hash
 from wellkept.storage.pages import path_hash
 from wellkept.storage.reader import with_words
 from wellkept.storage.schema.wiki import folders, page_files
-from wellkept.storage.vaults import StoredVault
+from wellkept.storage.vaults import StoredVault, vault_with_id
 from wellkept.storage.writer import Writer
 
 _OF_VAULT = page_files.c.vault_id == sa.bindparam("vault")
 _OF_PATHS = _OF_VAULT & page_files.c.path_hash.in_(sa.bindparam("hashes", expanding=True))
 _FILED = page_files.select().where(_OF_PATHS)
 _CHOICES = with_words(folders).order_by(folders.c.revision)
+_CHOOSERS = sa.select(folders.c.vault_id).where(folders.c.kind == "chosen").distinct()
 
 
 class Filed(NamedTuple):
@@ -61,6 +62,13 @@ def folder_choices(connection: Connection, vault: StoredVault) -> list[FolderCho
     """Every folder that the vault has had, ending with its present one."""
     rows = connection.execute(_CHOICES, {"vault_id": vault.id}).all()
     return [FolderChoice("default"), *(FolderChoice(row.kind, os.fsdecode(row.body)) for row in rows)]
+
+
+def chosen_folders(connection: Connection) -> dict[str, str]:
+    """The folder of each vault that now has a chosen one, by the vault's name."""
+    vaults = filter(None, (vault_with_id(connection, vault_id) for vault_id in connection.scalars(_CHOOSERS).all()))
+    present = {vault.settings.name: folder_choices(connection, vault)[-1] for vault in vaults}
+    return {name: choice.path for name, choice in present.items() if choice.kind == "chosen"}
 
 
 def choose_folder(writer: Writer, choice: FolderChoice) -> None:

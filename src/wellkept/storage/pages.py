@@ -25,6 +25,7 @@ _IS_LATEST = ~sa.exists().where(
     _later.c.vault_id == pages.c.vault_id, _later.c.path_hash == pages.c.path_hash, _later.c.version > pages.c.version
 )
 _LATEST = with_words(pages).where(pages.c.path_hash.in_(sa.bindparam("hashes", expanding=True)), _IS_LATEST)
+_DELETIONS = with_words(pages).where(pages.c.deleted, _IS_LATEST)
 _OF_ONE_PATH = with_words(pages).where(pages.c.path_hash == sa.bindparam("path_hash")).order_by(pages.c.version)
 _ONE_VERSION = _OF_ONE_PATH.where(pages.c.version == sa.bindparam("version"))
 _NEWER = with_words(pages).where(pages.c.revision > sa.bindparam("after")).order_by(pages.c.revision).limit(_AT_A_TIME)
@@ -79,6 +80,11 @@ def latest_versions(connection: Connection, vault: StoredVault, keys: Iterable[s
         rows = connection.execute(_LATEST, {"vault_id": vault.id, "hashes": hashes[start : start + _AT_A_TIME]}).all()
         found.update({version.key: version for version in map(_decode, rows)})
     return found
+
+
+def deletions(connection: Connection, vault: StoredVault) -> list[Version]:
+    """The last version of each page that is gone."""
+    return [_decode(row) for row in connection.execute(_DELETIONS, {"vault_id": vault.id}).all()]
 
 
 def versions_at(connection: Connection, vault: StoredVault, key: str, number: int | None = None) -> list[Version]:

@@ -23,6 +23,7 @@ _TICK = 50_000_000
 _COARSE_TICK = 2_000_000_000
 """In nanoseconds: for how long a second edit may get the same time as the first, where times are whole seconds."""
 _LINK = "It is a symbolic link, or lies behind one, and those are not followed. Put the file itself there."
+_LINKED_FOLDER = "It is a symbolic link to a folder, and those are not followed. Put the folder itself there."
 _PLAINLY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
 
@@ -62,8 +63,12 @@ class Folder:
             listing.files[key_of(file.path)].append(file)
         return listing
 
+    def keys(self) -> Iterator[str]:
+        """The key of each file, found only as they are asked for."""
+        return (key_of(file.path) for file in self._walk({}))
+
     def is_bare(self) -> bool:
-        return next(self._walk({}), None) is None
+        return next(self.keys(), None) is None
 
     def find(self, path: str) -> File | None:
         """The file of exactly this path."""
@@ -80,6 +85,8 @@ class Folder:
                 raise InvalidInput(_LINK)
             if not (stat.S_ISREG if depth == len(steps) else stat.S_ISDIR)(status.st_mode):
                 raise InvalidInput(f"{step!r} is in the way, and is not a {'file' if is_page(step) else 'folder'}.")
+            if depth < len(steps) and os.path.lexists(f"{place}{os.sep}{ROOT_MARK}"):
+                raise InvalidInput(f"{step!r} holds the folders of a store's vaults. Choose another path.")
         return _file(path, status)
 
     def respelt(self, paths: Iterable[str]) -> dict[str, str]:
@@ -170,6 +177,10 @@ class Folder:
                 elif is_page(name):
                     with suppress(OSError):  # it has just gone, or cannot be looked at: `find` tells which
                         yield _file(place + name, entry.stat(follow_symlinks=False))
+                elif entry.is_symlink():
+                    with suppress(OSError):  # it leads nowhere
+                        if entry.is_dir():
+                            closed[place + name] = _LINKED_FOLDER
 
     def _names(self, place: str) -> dict[str, list[str]]:
         names = defaultdict(list)

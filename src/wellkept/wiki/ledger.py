@@ -14,7 +14,8 @@ _HIDDEN = ".wellkept"
 
 class Agreed(NamedTuple):
     version: int
-    sha256: str
+    sha256: str | None
+    """None if they agreed that the page is deleted."""
 
 
 class Ledger:
@@ -27,11 +28,20 @@ class Ledger:
         self.vault_id = manifest.vault_id
         self.agreed: dict[str, Agreed] = {}
         known_as = self._load()
-        if self.agreed and known_as != manifest.vault_id:
+        if self.files() and known_as != manifest.vault_id:
             raise Conflict(
                 f"The vault {vault!r} has been erased since {root} was last synced, so nothing was sent. "
                 f"To send these files all the same, remove {self.path}"
             )
+        if known_as != manifest.vault_id:
+            self.agreed = {}  # its deletions were of another vault's pages
+
+    def files(self) -> set[str]:
+        """The keys of the files that the last sync left."""
+        return {key for key, agreed in self.agreed.items() if agreed.sha256}
+
+    def version(self, key: str) -> int:
+        return self.agreed[key].version if key in self.agreed else 0
 
     def save(self) -> None:
         state = json.dumps({"vault_id": self.vault_id, "agreed": self.agreed}).encode()
@@ -49,10 +59,10 @@ class Ledger:
             if self._folder.find(self._name) is None:
                 return None
             state = json.loads(self.path.read_bytes())
-            self.agreed = {key: Agreed(int(version), str(sha)) for key, (version, sha) in state["agreed"].items()}
+            self.agreed = {key: Agreed(int(number), sha and str(sha)) for key, (number, sha) in state["agreed"].items()}
             return state["vault_id"]
         except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
             raise InvalidInput(
                 f"The record of the last sync, {self.path}, cannot be read ({error}). "
-                "Remove it. The next sync then deletes nothing, and keeps both sides of every difference."
+                "Remove it. The next sync then deletes no page, and keeps both sides of every edit."
             ) from None

@@ -3,7 +3,8 @@
 from enum import Enum, auto
 
 from wellkept import limits
-from wellkept.wiki.edits import both_sides
+from wellkept.errors import InvalidInput
+from wellkept.wiki.edits import both_sides, is_conflicted
 
 EDITED_NOTE = "Changed in its file"
 CONFLICT_NOTE = "The page and its file had both changed"
@@ -30,6 +31,11 @@ def move_for(file: str | None, page: str | None, agreed: str | None) -> Move:
 
 
 def keep_both(file: str, page: str) -> str:
+    if is_conflicted(file) or is_conflicted(page):  # markers inside markers can no longer be told apart
+        raise InvalidInput(
+            "The page and its file have both changed, and one holds an unfinished merge, so both are left as they are. "
+            "Move the file away to have the page written there, and then make your change again."
+        )
     both = both_sides(file, page)
     remedy = "The page and its file have both changed, and are too long to be joined. Make them the same by hand."
     limits.within(len(both), limits.PAGE_CHARACTERS, "characters", remedy)

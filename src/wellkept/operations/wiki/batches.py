@@ -3,7 +3,7 @@
 import hashlib
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from wellkept import limits
 from wellkept.operations.backend import Backend
@@ -13,8 +13,8 @@ from wellkept.operations.wiki.current import all_pages
 from wellkept.operations.wiki.fields import BaseVersion, Note, PagePath, PageText
 from wellkept.operations.wiki.files import adopt_folder, reconcile
 from wellkept.operations.wiki.saving import Edit, save
-from wellkept.records.wiki import Manifest, PageBatch, PageDigest, SavedBatch
-from wellkept.storage.pages import Version, latest_versions
+from wellkept.records.wiki import Manifest, Matches, PageBatch, PageDigest, SavedBatch
+from wellkept.storage.pages import Version, deletions, latest_versions, versions_at
 from wellkept.storage.vaults import StoredVault, find_vault
 from wellkept.wiki.paths import key_of
 from wellkept.wiki.shelf import as_page
@@ -39,6 +39,13 @@ class PageEdit(BaseModel):
     note: Note = None
 
 
+class FileDigest(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    path: PagePath
+    sha256: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+
+
 class ReadManifest(VaultOperation[Manifest]):
     route = "GET /wiki/manifest"
     role = "read"
@@ -47,7 +54,32 @@ class ReadManifest(VaultOperation[Manifest]):
         with all_pages(backend, self.vault) as (shelf, _):
             vault, versions = shelf.vault, [page.version for page in shelf.in_order()]
         pages = tuple(PageDigest(it.path, it.number, len(it.content), digest(it.content)) for it in versions)
-        return Manifest(backend.database.id, _id_of(vault), pages)
+        gone = {}
+        if vault:
+            with backend.database.reading(vault.id) as connection:
+                gone = {it.path: it.number for it in deletions(connection, vault)}
+        return Manifest(backend.database.id, _id_of(vault), pages, gone)
+
+
+class MatchVersions(VaultOperation[Matches]):
+    """Tells a file that is only an old copy of its page from one that was edited."""
+
+    route = "POST /wiki/batch/match"
+    role = "read"
+
+    files: Annotated[tuple[FileDigest, ...], AfterValidator(_few)]
+
+    def run(self, backend: Backend) -> Matches:
+        if (vault := find_vault(backend.database, self.vault)) is None:
+            return Matches({})
+        with backend.database.reading(vault.id) as connection:
+            found = {
+                file.path: version.number
+                for file in self.files
+                for version in versions_at(connection, vault, key_of(file.path))
+                if not version.deleted and digest(version.content) == file.sha256
+            }
+        return Matches(found)
 
 
 class ReadPages(VaultOperation[PageBatch]):

@@ -126,7 +126,7 @@ def _take_in(backend: Backend, shelf: Shelf, vault: StoredVault) -> list[PagePro
         look = page and page.version.number, files
         if shelf.checked.get(key) != look:
             suspects[key] = min(files).path if files else shelf.pages[key].version.path
-        if not any(file.fresh for file in files):
+        if files and not any(file.fresh for file in files):  # a missing file is about to be written, and may go again
             looks[key] = look
     troubles = reconcile(backend, vault, sorted(suspects.values()))
     if suspects:

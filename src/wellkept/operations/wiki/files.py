@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from itertools import islice
 
 from wellkept import limits
 from wellkept.errors import Conflict, InvalidInput, NotFound
@@ -15,7 +16,7 @@ from wellkept.operations.backend import Backend
 from wellkept.operations.wiki import places
 from wellkept.storage.database import Connection
 from wellkept.storage.page_files import Filed, content_hash, count_filed, filed, note_files
-from wellkept.storage.pages import Version, add_version, latest_versions
+from wellkept.storage.pages import Version, add_version, latest_versions, versions_at
 from wellkept.storage.rows import VaultSettings
 from wellkept.storage.vaults import StoredVault, find_vault
 from wellkept.storage.writer import Writer, write_to, write_to_existing
@@ -27,6 +28,7 @@ from wellkept.wiki.sides import CONFLICT_NOTE, EDITED_NOTE, Move, keep_both, mov
 FILE_AUTHOR = "file"
 
 _ROUNDS = 5
+_KEYS_AT_A_TIME = 50
 
 
 @dataclass(slots=True)
@@ -141,7 +143,7 @@ class _Batch:
         steps = []
         for key, path, file in self._find(folder, asked, pages, agreed):
             try:
-                step = self._compare(folder, path, pages.get(key), file, agreed.get(key))
+                step = self._compare(connection, folder, path, pages.get(key), file, agreed.get(key))
             except (InvalidInput, OSError) as error:
                 self.troubles.unread[path] = places.reason(error)
                 continue
@@ -149,9 +151,20 @@ class _Batch:
             if step.move is not Move.NONE or step.filed != agreed.get(key):
                 steps.append(step)
         deletes = any(step.new and step.new.deleted for step in steps)
-        if deletes and folder.is_bare() and count_filed(connection, self.vault) > 1:
+        # A new page is held back too: its file would be one that remains, and the others would pass for deleted.
+        if (deletes or asked.keys() - agreed.keys()) and self._has_lost_all(connection, folder):
             raise places.MissingFolder(folder.root, "has lost all its pages")
         return folder, steps
+
+    def _has_lost_all(self, connection: Connection, folder: Folder) -> bool:
+        """Whether several files were agreed on and none remains, whatever else lies there."""
+        if count_filed(connection, self.vault) <= 1:
+            return False
+        keys = folder.keys()
+        while some := list(islice(keys, _KEYS_AT_A_TIME)):
+            if filed(connection, self.vault, some):
+                return False
+        return True
 
     def _find(
         self, folder: Folder, asked: dict[str, str], pages: dict[str, Version], agreed: dict[str, Filed]
@@ -175,7 +188,13 @@ class _Batch:
                 self.troubles.unread[path] = places.reason(error)
 
     def _compare(
-        self, folder: Folder, path: str, page: Version | None, file: File | None, agreed: Filed | None
+        self,
+        connection: Connection,
+        folder: Folder,
+        path: str,
+        page: Version | None,
+        file: File | None,
+        agreed: Filed | None,
     ) -> _Step:
         text, now = None, None
         if file and agreed and file.stamp == agreed.stamp:
@@ -185,6 +204,9 @@ class _Batch:
             now = Filed(content_hash(self.vault, text), None if file.fresh else file.stamp)
         stored = content_hash(self.vault, page.content) if page and not page.deleted else None
         move = move_for(now.content_hash if now else None, stored, agreed.content_hash if agreed else None)
+        if move is Move.KEEP_BOTH and agreed is None:  # in a folder that has just been chosen, it may be an old copy
+            held = [it.content for it in versions_at(connection, self.vault, key_of(path)) if not it.deleted]
+            move = Move.TO_FILE if text in held else move
         if move in (Move.NONE, Move.TO_FILE):
             return _Step(move, path, page, file, now, None)
         content, note = text or "", EDITED_NOTE

@@ -12,7 +12,7 @@ from wellkept.operations.base import VaultOperation
 from wellkept.operations.wiki import places
 from wellkept.operations.wiki.current import scan_folder
 from wellkept.operations.wiki.places import DEFAULT
-from wellkept.storage.page_files import FolderChoice, choose_folder, content_hash, filed, folder_choices
+from wellkept.storage.page_files import FolderChoice, choose_folder, chosen_folders, content_hash, filed, folder_choices
 from wellkept.storage.vaults import find_vault
 from wellkept.storage.writer import Writer, write_to, write_to_existing
 from wellkept.wiki.folder import ROOT_MARK, File, Folder
@@ -42,6 +42,8 @@ class UseFolder(VaultOperation[Path]):
         with suppress(places.MissingFolder):
             scan_folder(backend, self.vault)  # the last edits in the present folder are taken in
         with write_to(backend.database, backend.settings_of(self.vault)) as writer:
+            if root != default:
+                _refuse_overlap(writer, root, default)
             was_default = folder_choices(writer.connection, writer.vault)[-1] == DEFAULT
             leftovers = _copies(writer, default) if was_default and root != default else []
             choose_folder(writer, DEFAULT if root == default else FolderChoice("chosen", str(root)))
@@ -74,6 +76,20 @@ def _usable(folder: str, default: Path) -> Path:
     if root != default and any((parent / ROOT_MARK).exists() for parent in root.parents):
         raise InvalidInput(f"{root} is among the default folders of a store's vaults. Choose one elsewhere.")
     return root
+
+
+def _refuse_overlap(writer: Writer, root: Path, default: Path) -> None:
+    """Two vaults whose folders overlap would read each other's pages."""
+    chosen = [
+        Path(path) for name, path in chosen_folders(writer.connection).items() if name != writer.vault.settings.name
+    ]
+    defaults = [path for path in default.parent.resolve().glob("*") if path.is_dir() and path.name != default.name]
+    for other in (*chosen, *defaults):
+        if root.is_relative_to(other) or other.is_relative_to(root):
+            raise InvalidInput(
+                f"{root} overlaps {other}, the folder of another vault, so they would share pages. "
+                "Choose one that is neither inside it nor around it."
+            )
 
 
 def _copies(writer: Writer, default: Path) -> list[File]:

@@ -5,10 +5,18 @@ from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
 from wellkept import limits
-from wellkept.errors import Conflict, InvalidInput
+from wellkept.errors import Conflict, Forbidden, InvalidInput
 from wellkept.operations.base import Operation, Result
 from wellkept.operations.wiki import places
-from wellkept.operations.wiki.batches import PageEdit, ReadManifest, ReadPages, WritePages, digest
+from wellkept.operations.wiki.batches import (
+    FileDigest,
+    MatchVersions,
+    PageEdit,
+    ReadManifest,
+    ReadPages,
+    WritePages,
+    digest,
+)
 from wellkept.records.wiki import Manifest, Page, PageDigest, PageProblem, Synced
 from wellkept.wiki.folder import File, Folder, unreadable
 from wellkept.wiki.ledger import Agreed, Ledger
@@ -31,6 +39,8 @@ class _Pair:
 
     path: str
     page: PageDigest | None
+    version: int
+    """The store's latest at this path, which may be a deletion, or 0."""
     file: File | None = None
     text: str | None = None
 
@@ -71,37 +81,42 @@ class _Sync:
     def pair_up(self, manifest: Manifest) -> dict[str, _Pair]:
         """Read every file. One that cannot be read is reported and left out, together with its page."""
         listing, pairs = self.folder.listing(), {}
-        if not listing.files and len(self.ledger.agreed) > 1 and len(manifest.pages) > 1:
+        pages = {key_of(page.path): page for page in manifest.pages}
+        deleted = {key_of(path): version for path, version in manifest.deletions.items()}
+        expected = self.ledger.files()
+        if len(expected) > 1 and expected.isdisjoint(listing.files) and not expected.isdisjoint(pages):
             raise InvalidInput(
                 f"{self.folder.root} has lost all its pages. No page was deleted. "
                 f"Put them back, or remove {self.ledger.path} to have them written again."
             )
         self.problems += listing.problems()
-        pages = {key_of(page.path): page for page in manifest.pages}
         for key in sorted(pages.keys() | listing.files.keys()):
             page, spellings = pages.get(key), sorted(file.path for file in listing.files.get(key, ()))
-            pair = _Pair(page.path if page and (page.path in spellings or not spellings) else spellings[0], page)
+            path = page.path if page and (page.path in spellings or not spellings) else spellings[0]
+            pair = _Pair(path, page, page.version if page else deleted.get(key, 0))
             try:
                 pair.file = self.folder.find(page_path(pair.path))  # a store's word for a path is checked too
                 pair.text = places.text_of(self.folder.read(pair.path)) if pair.file else None
                 pairs[key] = pair
             except (InvalidInput, OSError) as error:
                 self._report(pair.path, error)
-        for key in self.ledger.agreed.keys() - pages.keys() - listing.files.keys():
-            del self.ledger.agreed[key]
+        for key in (self.ledger.agreed.keys() | deleted.keys()) - pages.keys() - listing.files.keys():
+            self.ledger.agreed[key] = Agreed(deleted.get(key, 0), None)
         return pairs
 
     def sort_out(self, pairs: dict[str, _Pair]) -> dict[Move, list[_Pair]]:
+        chosen = {key: _move(pair, self.ledger.agreed.get(key)) for key, pair in pairs.items()}
+        contested = [
+            pair
+            for key, pair in pairs.items()
+            if chosen[key] in (Move.KEEP_BOTH, Move.TO_PAGE) and pair.version > self.ledger.version(key)
+        ]
+        chosen |= dict.fromkeys(self._old_copies(contested), Move.TO_FILE)
         moves: dict[Move, list[_Pair]] = {move: [] for move in Move}
         for key, pair in pairs.items():
-            page, agreed = pair.page, self.ledger.agreed.get(key)
-            if page and agreed and page.version < agreed.version:
-                agreed = None  # the store was restored from a backup, and its older text must not pass for an edit
-            file = None if pair.text is None else digest(pair.text)
-            move = move_for(file, page.sha256 if page else None, agreed.sha256 if agreed else None)
-            moves[move].append(pair)
-            if page and move is Move.NONE:
-                self.ledger.agreed[key] = Agreed(page.version, page.sha256)
+            moves[chosen[key]].append(pair)
+            if pair.page and chosen[key] is Move.NONE:
+                self.ledger.agreed[key] = Agreed(pair.version, pair.page.sha256)
         return moves
 
     def send(self, pairs: list[_Pair]) -> None:
@@ -127,7 +142,7 @@ class _Sync:
                     self._report(pair.path, error)
                     continue
                 pair.text = None
-                del self.ledger.agreed[key_of(pair.path)]
+                self.ledger.agreed[key_of(pair.path)] = Agreed(pair.version, None)
                 self.deleted_files.append(pair.path)
         for pair, page in self._fetch([pair for pair in pairs if pair.page]):
             try:
@@ -139,6 +154,13 @@ class _Sync:
             self.ledger.agreed[key_of(pair.path)] = Agreed(page.version, digest(page.content))
             self.received.append(pair.path)
 
+    def _old_copies(self, pairs: list[_Pair]) -> Iterator[str]:
+        """Yield the keys of the files that hold a version made since the last sync, as git brings them."""
+        files = [FileDigest(path=pair.path, sha256=digest(pair.text)) for pair in pairs if pair.text is not None]
+        for batch in _batches(files, lambda _: 0):
+            found = self.run(MatchVersions(vault=self.vault, files=batch)).versions
+            yield from (key_of(path) for path, version in found.items() if version > self.ledger.version(key_of(path)))
+
     def _save(self, changes: list[tuple[_Pair, str | None]], note: str) -> Iterator[_Pair]:
         """Save a text for each pair, and yield those that were saved. The store has then seen their files."""
         for batch in _batches(changes, lambda change: len(change[1] or "")):
@@ -146,16 +168,17 @@ class _Sync:
                 PageEdit(path=pair.path, content=text, base_version=pair.page.version if pair.page else 0, note=note)
                 for pair, text in batch
             ]
-            saved = self.run(WritePages(vault=self.vault, edits=edits, by=self.by))
+            try:
+                saved = self.run(WritePages(vault=self.vault, edits=edits, by=self.by))
+            except Forbidden as error:  # a key that may only read still receives
+                self.problems += [unreadable(pair.path, f"Its change was not sent. {error}") for pair, _ in batch]
+                continue
             self.ledger.vault_id = saved.vault_id
             for pair, _ in batch:
                 if pair.path in saved.refused:
                     self.problems.append(unreadable(pair.path, f"{saved.refused[pair.path]} Sync again."))
                     continue
-                if pair.text is None:
-                    del self.ledger.agreed[key_of(pair.path)]
-                else:
-                    self.ledger.agreed[key_of(pair.path)] = Agreed(saved.versions[pair.path], digest(pair.text))
+                self.ledger.agreed[key_of(pair.path)] = Agreed(saved.versions[pair.path], _digest_of(pair))
                 yield pair
 
     def _fetch(self, pairs: list[_Pair]) -> Iterator[tuple[_Pair, Page]]:
@@ -170,6 +193,17 @@ class _Sync:
 
     def _report(self, path: str, error: Exception) -> None:
         self.problems.append(unreadable(path, places.reason(error)))
+
+
+def _move(pair: _Pair, agreed: Agreed | None) -> Move:
+    # A store that is behind was restored from a backup: its older text is no edit, and what it lacks is not deleted.
+    if agreed and (pair.version < agreed.version if pair.page else pair.version <= agreed.version):
+        agreed = None
+    return move_for(_digest_of(pair), pair.page.sha256 if pair.page else None, agreed.sha256 if agreed else None)
+
+
+def _digest_of(pair: _Pair) -> str | None:
+    return None if pair.text is None else digest(pair.text)
 
 
 def _batches(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
