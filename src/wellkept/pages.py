@@ -141,9 +141,9 @@ class Wiki:
         """Add a proposed entry to its page."""
         return self._transport.run(promotions.ApprovePromotion(vault=self._vault, id=id, by=by))
 
-    def reject(self, id: str) -> Promotion:
+    def reject(self, id: str, *, by: str | None = None) -> Promotion:
         """Turn a proposal down. The fact itself stays."""
-        return self._transport.run(promotions.RejectPromotion(vault=self._vault, id=id))
+        return self._transport.run(promotions.RejectPromotion(vault=self._vault, id=id, by=by))
 
     def sync(self, folder: str | os.PathLike[str], *, by: str | None = None) -> Synced:
         """Bring a folder on this machine and the wiki into agreement. Where both changed, both are kept."""

@@ -44,8 +44,8 @@ def approve(ctx: typer.Context, id: PromotionId, vault: VaultName, by: Author = 
     show(ctx, decided, f"Added to {decided.path}.")
 
 
-def reject(ctx: typer.Context, id: PromotionId, vault: VaultName) -> None:
+def reject(ctx: typer.Context, id: PromotionId, vault: VaultName, by: Author = None) -> None:
     """Turn a proposal down."""
     with existing_vault(ctx, vault) as opened:
-        decided = opened.wiki.reject(id)
+        decided = opened.wiki.reject(id, by=by)
     show(ctx, decided, f"Rejected. {decided.path} is unchanged.")

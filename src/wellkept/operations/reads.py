@@ -16,7 +16,7 @@ from wellkept.operations.backend import Backend
 from wellkept.operations.base import VaultOperation
 from wellkept.operations.fields import Budget, Metadata, Name, Query, Time, end_of, instant, start_of
 from wellkept.operations.scopes import SharedRead, first_found
-from wellkept.operations.wiki.planes import section_search, why_page
+from wellkept.operations.wiki.planes import why_page, wikis_of
 from wellkept.recall.answer import answer
 from wellkept.recall.filters import Filters
 from wellkept.recall.profile import profile
@@ -71,7 +71,7 @@ class RecallQuery(SharedRead[Recall]):
             now = instant(self.now or as_of or datetime.now(UTC), zone)
             return answer(
                 views,
-                {view: search for view in views if (search := section_search(backend, view.mirror))},
+                wikis_of(backend, views),
                 self.query,
                 now=now,
                 budget=self.budget,
@@ -140,7 +140,7 @@ class Why(SharedRead[list[Source]]):
     def run(self, backend: Backend) -> list[Source]:
         with self.mirrors(backend) as mirrors:
             if self.id.lower().endswith(SUFFIX):
-                return first_found(map(View, mirrors), lambda view: why_page(backend, view, self.id))[1]
+                return why_page(backend, [*map(View, mirrors)], self.id)
             view, found = first_found(map(View, mirrors), lambda view: view.find(self.id))
             if isinstance(found, Episode):
                 return [source(found, (0, len(found.text)))]
@@ -148,15 +148,17 @@ class Why(SharedRead[list[Source]]):
             return [cited for version in chain for cited in version.sources(view.moment)]
 
 
-class ReadProfile(VaultOperation[Profile]):
+class ReadProfile(SharedRead[Profile]):
+    """Of the vaults in `also`, only the pages are read."""
+
     route = "GET /profile"
-    role = "read"
 
     budget: Budget | None = 500
 
     def run(self, backend: Backend) -> Profile:
-        with backend.mirror(self.vault) as mirror:
-            return profile(View(mirror), self.budget)
+        with self.mirrors(backend) as mirrors:
+            views = [*map(View, mirrors)]
+            return profile(views[0], wikis_of(backend, views), self.budget)
 
 
 class ReadEntity(SharedRead[Entity]):

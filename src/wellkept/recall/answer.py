@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 
 from wellkept.recall.findings import Finding, distinct, findings, item
 from wellkept.recall.pack import pack
-from wellkept.recall.pages import Section, SectionSearch, with_pages
+from wellkept.recall.pages import Section, SectionSearch, hold_to_pages, with_pages
 from wellkept.recall.profile import about_owner
 from wellkept.recall.question import Question, understand
 from wellkept.recall.ranker import Hit, search_together
@@ -41,6 +41,9 @@ def answer(
     pinned = [finding for view in views for finding in _pinned(view)]
     about = filter(own.shows_fact, about_owner(own) if profile else ())
     background = [Finding.of_fact(own, version, 0.0) for version in islice(about, _PROFILE_FACTS)]
+    for unasked in (*pinned, *background):
+        if unasked.version:
+            hold_to_pages(unasked.view, unasked.version, wikis)
     listed = islice(distinct(ranked if min_score else [*ranked, *pinned, *background]), limit)
     items = tuple(it.item() if isinstance(it, Section) else item(it) for it in listed)
     return Recall(new_id(), pack(own, asked, pinned, ranked, budget, background), items)

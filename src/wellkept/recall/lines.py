@@ -54,6 +54,8 @@ def page_line(hit: PageHit, span: Span) -> str:
     marks = [f"version {hit.version}", _day(hit.at), *([f"status {_name(hit.status)}"] if hit.status else [])]
     if hit.conflicted:
         marks.append("an unfinished merge, so nothing in it is settled")
+    if hit.unreadable:
+        marks.append("its status cannot be read")
     place = f"{hit.path} > {hit.heading}" if hit.heading else hit.path
     return f"{quote(place)}{_marked(marks)}: {quote(_excerpt(hit.text, span))}"
 

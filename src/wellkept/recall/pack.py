@@ -1,7 +1,7 @@
 """Choosing what an agent is shown: facts first, then passages with their neighbouring turns, in time order."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from wellkept.language.sentences import PART_CHARACTERS, Span, parts, sentences
 from wellkept.recall.block import Block
@@ -30,6 +30,7 @@ def pack(
     packer = _Packer(own, asked, Block(budget, own.mirror.tokens))
     for finding in pinned:
         packer.add_fact(finding)
+    packer.add_best_section(sections)
     packer.add_sections(sections, share=0.5 if ranked else 1)
     for finding in ranked[:_HEADLINES]:
         packer.add(finding, headline=True)
@@ -53,6 +54,8 @@ class _Packer:
         self._passages: dict[str, Span] = {}
         self._quoted: set[str] = set()
         """The episodes that a fact's line already quotes whole."""
+        self._pages: dict[object, int] = {}
+        """Each page's place among those shown."""
 
     def add(self, finding: Finding, *, headline: bool) -> None:
         view, episode, version = finding.view, finding.episode, finding.version
@@ -80,17 +83,28 @@ class _Packer:
                     self._quoted.add(shown.episode.id)
                 return
 
+    def add_best_section(self, sections: Sequence[Section]) -> None:
+        """However little room there is, a sentence of the record comes before any fact that was found."""
+        if best := next((it for it in sections if it.hit.is_settled), None):
+            self._put_section(best, sentences)
+
     def add_sections(self, sections: Sequence[Section], share: float) -> None:
         """Spend up to this share of the room that is left. A section that is too long gives its best part."""
         reserved = 0 if share == 1 or self.block.room == math.inf else self.block.room * (1 - share)
         self.block.room -= reserved
-        for place, section in enumerate(sections):
-            heading, text = self._heading("Pages, which are the record", section.view), section.hit.text
+        for section in sections:
             for divide in (_whole, parts, sentences):
-                line = page_line(section.hit, self._best(section.view, text, divide(text)))
-                if self.block.put(heading, heading, (-1, place), line):
+                if self._put_section(section, divide):
                     break
         self.block.room += reserved
+
+    def _put_section(self, section: Section, divide: Callable[[str], Sequence[Span]]) -> bool:
+        view, hit = section.view, section.hit
+        heading = self._heading(
+            "Pages, which are the record" if hit.is_settled else "Pages that are not in force", view
+        )
+        place = -1, not hit.is_settled, self._pages.setdefault((view, hit.path), len(self._pages)), hit.start
+        return self.block.put(heading, heading, place, page_line(hit, self._best(view, hit.text, divide(hit.text))))
 
     def add_profile(self, profile: Sequence[Finding]) -> None:
         """Spend about half of the room that is left on those of these facts that no passage shows yet."""

@@ -1,19 +1,20 @@
 """Pages in a recall. They are the record, so a fact that disagrees with one is marked and ranked below it."""
 
 import heapq
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TypeAlias
 
+from wellkept.facts.page_statements import Outline, PagePart
 from wellkept.facts.versions import Version
 from wellkept.recall.findings import Finding
 from wellkept.recall.view import Objection, View
 from wellkept.records import Item, Source, Status
 from wellkept.records.wiki import PageHit
 
-SectionSearch: TypeAlias = Callable[[str, int], list[PageHit]]
-"""Given a query and a limit, the best sections of one vault's pages."""
+SectionSearch: TypeAlias = Callable[[str, int], list[tuple[PageHit, Outline]]]
+"""Given a query and a limit, the best sections of one vault's pages, each with its whole page."""
 
 _SECTIONS = 5
 _LOOKED_UP = 5
@@ -25,6 +26,7 @@ _PER_FACT = 2
 class Section:
     view: View
     hit: PageHit
+    page: Outline
     score: float
 
     @property
@@ -56,16 +58,32 @@ def with_pages(
     merged = list(heapq.merge(*both, key=lambda it: -it.score))
     for place, (finding, version) in enumerate(_facts_in(ranked) if wikis else ()):
         nearest = _search(wikis, version.lead.text, _PER_FACT) if place < _LOOKED_UP else []
-        for section in (it for it in (*sections, *nearest) if it.hit.is_settled and it.view.knows_page(it.hit)):
-            if says := finding.view.mirror.contradiction(version.lead.text, version.lead.author, section.hit.text):
-                finding.view.objections[version] = Objection(section.hit.path, says)
-                _put_ahead(merged, section, finding)
-                break
+        if section := _objecting(finding.view, version, (*sections, *nearest)):
+            _put_ahead(merged, section, finding)
     return merged
 
 
+def hold_to_pages(view: View, version: Version, wikis: Mapping[View, SectionSearch]) -> None:
+    """Mark a fact that is shown without having been asked for, if a page disagrees with it."""
+    if wikis and version not in view.objections:
+        _objecting(view, version, _search(wikis, version.lead.text, _PER_FACT))
+
+
+def _objecting(view: View, version: Version, sections: Iterable[Section]) -> Section | None:
+    """The first of these sections that disagrees with a fact. The view keeps what it says."""
+    lead = version.lead
+    for section in (it for it in sections if it.hit.is_settled and it.view.knows_page(it.hit)):
+        hit = section.hit
+        if says := view.mirror.contradiction(lead.text, lead.author, PagePart(hit.heading, hit.text), section.page):
+            view.objections[version] = Objection(hit.path, says)
+            return section
+    return None
+
+
 def _search(wikis: Mapping[View, SectionSearch], query: str, limit: int) -> list[Section]:
-    found = (Section(view, hit, hit.score) for view, search in wikis.items() for hit in search(query, limit))
+    found = (
+        Section(view, hit, page, hit.score) for view, search in wikis.items() for hit, page in search(query, limit)
+    )
     return sorted(found, key=lambda section: -section.score)[:limit]
 
 

@@ -1,6 +1,8 @@
 """What stands about a vault's owner, with no query to go by."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from datetime import timedelta
 from itertools import zip_longest
 
@@ -8,6 +10,7 @@ from wellkept.facts.graph import entity_key
 from wellkept.facts.versions import Moment, Version
 from wellkept.recall.block import Block
 from wellkept.recall.lines import fact_line
+from wellkept.recall.pages import SectionSearch, hold_to_pages
 from wellkept.recall.view import View
 from wellkept.records import Kind, Profile
 
@@ -24,13 +27,15 @@ _FIRST_PERSON = re.compile(r"\b(?:I|me|my|we|us|our)\b", re.IGNORECASE)
 _MISSES = 10  # once this many facts have not fitted, the rest are not worth measuring
 
 
-def profile(view: View, budget: int | None) -> Profile:
+def profile(view: View, wikis: Mapping[View, SectionSearch], budget: int | None) -> Profile:
     owner, moment, standing = view.mirror.settings.owner, view.moment, about_owner(view, every=budget is None)
     block, shown, misses = Block(budget, view.mirror.tokens), [], 0
     for rank, version in enumerate(standing):
+        hold_to_pages(view, version, wikis)
         kind = version.lead.kind
         if block.put(kind, _HEADINGS[kind], (list(_HEADINGS).index(kind), rank), fact_line(view, version)):
-            shown.append(version.fact(moment))
+            fact = version.fact(moment)
+            shown.append(replace(fact, status="disputed") if version in view.objections else fact)
         elif (misses := misses + 1) == _MISSES:
             break
     groups = {kind: group for kind in _HEADINGS if (group := tuple(fact for fact in shown if fact.kind == kind))}

@@ -1,5 +1,6 @@
 """The records that a wiki's calls return."""
 
+import re
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal, TypeAlias
@@ -62,15 +63,23 @@ class PageHit:
     status: str | None = None
     sources: tuple[str, ...] = ()
     """These two are from the page's front matter."""
+    unreadable: bool = False
+    """The front matter cannot be read, so the page's status is not known."""
+    start: int = 0
+    """Where it begins in the page's content."""
 
     @property
     def is_retired(self) -> bool:
-        return (self.status or "").lower() in _NO_LONGER
+        return _first_word(self.status) in _NO_LONGER
 
     @property
     def is_settled(self) -> bool:
         """Whether the page is in force."""
-        return not (self.conflicted or self.is_retired or (self.status or "").lower() in _NOT_YET)
+        return not (self.conflicted or self.unreadable or _first_word(self.status) in _NOT_YET | _NO_LONGER)
+
+
+def _first_word(status: str | None) -> str:
+    return found[0].lower() if (found := re.search(r"[^\W\d_]+", status or "")) else ""
 
 
 @dataclass(frozen=True, slots=True)

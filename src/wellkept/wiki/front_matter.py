@@ -19,6 +19,8 @@ class FrontMatter:
     sources: tuple[str, ...] = ()
     problem: str | None = None
     """Why it could not be read, or not all of it."""
+    unreadable: bool = False
+    """None of it could be read."""
 
 
 def body_start(content: str) -> int:
@@ -32,11 +34,11 @@ def front_matter(content: str) -> FrontMatter:
     if not (opening := _OPENING.match(content)):
         return FrontMatter()
     if not (closing := _CLOSING.search(content, opening.end())):
-        return FrontMatter(problem="The front matter has no closing line of ---.")
+        return FrontMatter(problem="The front matter has no closing line of ---.", unreadable=True)
     try:
         fields = _fields(content[opening.end() : closing.start()])
     except ValueError as error:
-        return FrontMatter(problem=str(error))
+        return FrontMatter(problem=str(error), unreadable=True)
     status, owner, review = (", ".join(_texts(fields.get(name))) or None for name in ("status", "owner", "review"))
     sources = _texts(fields.get("sources")) or _texts(fields.get("source"))
     try:

@@ -11,6 +11,7 @@ from itertools import islice
 
 import numpy as np
 
+from wellkept.facts.page_statements import Outline, PagePart
 from wellkept.models.embedder import Embedder
 from wellkept.recall.columns import Column
 from wellkept.recall.index import Index
@@ -55,9 +56,13 @@ class Shelved:
     def links(self) -> tuple[str, ...]:
         return links(self.version.content)
 
+    @functools.cached_property
+    def outline(self) -> Outline:
+        return tuple(PagePart(it.heading, self.version.content[it.start : it.end]) for it in self.version.passages)
+
     @property
     def nbytes(self) -> int:
-        return _BYTES_PER_PAGE + 2 * len(self.version.content) + len(self.version.vectors)
+        return _BYTES_PER_PAGE + 3 * len(self.version.content) + len(self.version.vectors)
 
     def info(self) -> PageInfo:
         it, said = self.version, self.front_matter
@@ -82,6 +87,8 @@ class Shelved:
             score,
             said.status,
             said.sources,
+            said.unreadable,
+            passage.start,
         )
 
 

@@ -24,7 +24,7 @@ from wellkept.storage.promotions import add_promotion, decide_promotion, read_pr
 from wellkept.storage.rows import SHORT_ID, new_id
 from wellkept.storage.vaults import find_vault
 from wellkept.storage.writer import write_to_existing
-from wellkept.wiki.entries import entry_for, promoted_in, with_entry
+from wellkept.wiki.entries import entry_for, heading_trail, promoted_in, with_entry
 from wellkept.wiki.paths import key_of
 
 
@@ -37,7 +37,9 @@ class ListPromotions(VaultOperation[list[Promotion]]):
 
     def _waiting(self, backend: Backend) -> Iterator[Promotion]:
         for promotion in _stored(backend, self.vault):
-            with suppress(NotFound, Conflict):  # its fact no longer stands, so there is nothing to decide
+            with suppress(
+                NotFound, Conflict
+            ):  # its fact no longer stands or is disputed, so there is nothing to decide
                 if promotion.state == "proposed":
                     yield replace(promotion, entry=entry_for(_standing(backend, self.vault, promotion.fact)))
 
@@ -53,7 +55,7 @@ class _Promoting(VaultOperation[Promotion]):
 
     def _enter(self, backend: Backend, promotion: Promotion, fact: Fact) -> Promotion:
         """Add the entry to the page as it then is, unless it is there."""
-        if (self.by or "").lower() == "assistant":
+        if _is_assistant(self.by):
             raise Forbidden("An assistant can only propose a fact for a page. A person must approve it.")
         while True:
             _, (page,) = named_pages(backend, self.vault, promotion.path)
@@ -88,12 +90,24 @@ class Promote(_Promoting):
         with write_to_existing(backend.database, vault.id) as writer:
             waiting = (it for it in read_promotions(writer.connection, vault.id) if it.state == "proposed")
             if same := next((it for it in waiting if (it.fact, key_of(it.path)) == (fact.id, key_of(self.path))), None):
+                if not self.directly:
+                    self._require_heading_of(same)
                 promotion = replace(same, entry=promotion.entry)
             elif not self.directly:
                 add_promotion(writer, promotion)
         if not self.directly:
             return promotion
-        return self._decide(backend, self._enter(backend, replace(promotion, heading=self.heading), fact), "approved")
+        promotion = replace(promotion, heading=self.heading or promotion.heading)
+        return self._decide(backend, self._enter(backend, promotion, fact), "approved")
+
+    def _require_heading_of(self, waiting: Promotion) -> None:
+        asked, its = (heading_trail((it or "").casefold()) for it in (self.heading, waiting.heading))
+        if asked and asked != its:
+            where = f"under {waiting.heading!r}" if waiting.heading else "at its end"
+            raise Conflict(
+                f"This fact is proposed for {waiting.path} already, {where}. "
+                f"To choose another heading, first reject the promotion {waiting.id[:SHORT_ID]}."
+            )
 
 
 class _Decision(_Promoting):
@@ -123,7 +137,14 @@ class RejectPromotion(_Decision):
     route = "POST /wiki/promotions/reject"
 
     def run(self, backend: Backend) -> Promotion:
-        return self._decide(backend, self._named(backend, unless="approved"), "rejected")
+        promotion = self._named(backend, unless="approved")
+        if _is_assistant(self.by) and not _is_assistant(promotion.author):
+            raise Forbidden("An assistant can withdraw only its own proposals. A person must decide on this one.")
+        return self._decide(backend, promotion, "rejected")
+
+
+def _is_assistant(author: str | None) -> bool:
+    return (author or "").lower() == "assistant"
 
 
 def _stored(backend: Backend, name: str) -> list[Promotion]:
@@ -136,4 +157,9 @@ def _stored(backend: Backend, name: str) -> list[Promotion]:
 def _standing(backend: Backend, name: str, fact_id: str) -> Fact:
     if (fact := fact_of(backend, name, fact_id)).status not in STANDING:
         raise Conflict(f"The fact {fact.id} is {fact.status}, and only one that stands can be promoted.")
+    if fact.status == "disputed":
+        rivals = ", ".join(it[:SHORT_ID] for it in fact.disputed_by)
+        raise Conflict(
+            f"The fact {fact.id} is disputed by {rivals}. Settle that first: retract the side that is wrong."
+        )
     return fact

@@ -12,7 +12,7 @@ from wellkept.operations.base import VaultOperation
 from wellkept.operations.fields import Name, Query, Time, instant
 from wellkept.operations.wiki.current import all_pages, named_pages, no_page, search_sections
 from wellkept.operations.wiki.fields import PagePath, VersionNumber
-from wellkept.operations.wiki.planes import contradicted
+from wellkept.operations.wiki.planes import contradicted, lineage
 from wellkept.records.wiki import Page, PageHit, PageInfo, PageProblem
 from wellkept.storage.pages import Version, versions_at
 from wellkept.storage.vaults import StoredVault
@@ -61,7 +61,7 @@ class PageHistory(VaultOperation[list[Page]]):
         vault, (latest,) = named_pages(backend, self.vault, self.path)
         if vault is None or latest is None:
             raise no_page(self.path)
-        return [as_page(version) for version in _lineage(backend, vault, latest.key)]
+        return [as_page(version) for version in lineage(backend, vault, latest.key)]
 
 
 class DiffPage(VaultOperation[str]):
@@ -78,7 +78,7 @@ class DiffPage(VaultOperation[str]):
         if self.old:
             old = version_of(backend, vault, latest, self.path, self.old)
         else:
-            earlier = [it for it in _lineage(backend, vault, new.key) if it.number < new.number] if vault else []
+            earlier = [it for it in lineage(backend, vault, new.key) if it.number < new.number] if vault else []
             if not earlier:
                 return diff("", new.content, "/dev/null", _label(new))
             old = earlier[-1]
@@ -151,21 +151,10 @@ def version_of(
         return latest
     with backend.database.reading(vault.id) as connection:
         found = versions_at(connection, vault, latest.key, number)
-    for version in found or _lineage(backend, vault, latest.key):
+    for version in found or lineage(backend, vault, latest.key):
         if version.number == number:
             return version
     raise NotFound(f"The page {latest.path!r} has no version {number}. Its latest is {latest.number}.")
-
-
-def _lineage(backend: Backend, vault: StoredVault, key: str) -> list[Version]:
-    """Every version at a key, after those of the page that it began as before a rename."""
-    with backend.database.reading(vault.id) as connection:
-        versions = versions_at(connection, vault, key)
-        while versions and (source := versions[0].renamed_from):
-            if not (earlier := [it for it in versions_at(connection, vault, source) if it.number < versions[0].number]):
-                break
-            versions[:0] = earlier
-    return versions
 
 
 def _label(version: Version) -> str:
