@@ -76,6 +76,12 @@ def test_keys_create_makes_the_vault_and_prints_only_a_key_that_works(shell, ser
     assert [info.name for info in served.local.vaults()] == ["team", "u1"]
 
 
+def test_a_key_for_a_mistyped_vault_comes_with_a_warning(shell):
+    result = shell.run("keys", "create", "--vault", "ana", "--role", "write", "--also", "handbok")
+    assert (result.exit_code, len(result.stdout.split())) == (0, 1)
+    assert "no vault 'handbok'" in result.stderr
+
+
 def test_keys_are_listed_rotated_revoked_and_audited_through_a_server(shell_at, served):
     shell = shell_at(served.url)
     key = shell.json("keys", "create", "--prefix", "acme/", "--role", "read")

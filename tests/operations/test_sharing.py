@@ -271,6 +271,51 @@ def test_a_copy_does_not_follow_its_original_and_can_still_be_unshared(file_stor
     assert statuses(acme) == {}
 
 
+@pytest.mark.parametrize("unshared", [False, True])
+def test_what_its_owner_kept_back_is_not_sent_automatically_when_it_is_repeated(ana, acme, unshared):
+    fact = ana.remember(OLD)
+    if unshared:
+        ana.accept(fact.id)
+        ana.unshare(fact.id, to="acme")
+    else:
+        ana.decline(fact.id)
+    acme.set_sharing(automatic=True)
+    assert say(ana, f"{OLD} {RULE}").shared == 1
+    ana.remember(OLD)
+    assert (texts(acme.facts()), ana.proposals()) == ([RULE], [])
+    assert ana.share(fact.id, to="acme").text == OLD
+
+
+@pytest.mark.parametrize("rolled_back", [["first"], ["second"], ["first", "second"]], ids="+".join)
+def test_a_copy_stays_listed_and_can_be_unshared_whichever_saying_is_rolled_back(store, ana, acme, rolled_back):
+    say(store.vault("ana"), OLD, origin="first", at="2024-03-01")
+    say(ana, OLD, origin="second", at="2024-03-02")
+    (proposal,) = ana.proposals()
+    ana.accept(proposal.id)
+    for origin in rolled_back:
+        ana.rollback_origin(origin)
+    (listed,) = ana.proposals(include_past=True)
+    assert (listed.state, listed.at, listed.text) == ("shared", proposal.at, "" if "second" in rolled_back else OLD)
+    assert listed.id == proposal.id or rolled_back == ["first"]
+    ana.unshare(proposal.id, to="acme")
+    assert statuses(acme) == {}
+
+
+@pytest.mark.parametrize("way", ["accept", "share", "automatic"])
+def test_only_a_key_that_may_speak_for_others_shares_under_another_name(web_server, tmp_path, way):
+    with web_server.serving(tmp_path / "memory.db") as served:
+        acme = open_acme(served.local)
+        acme.set_sharing(automatic=way == "automatic")
+        for name, text, grants in [("ana", OLD, {}), ("app/bo", RULE, {"prefix": "app/"})]:
+            store = served.with_key(vaults=["ana", "acme"], role="write", name="Ana", **grants)
+            vault = store.vault(name, share_to="acme")
+            vault.observe([{"role": "user", "name": "Dana", "content": text}])
+            if way != "automatic":
+                getattr(vault, way)(next(iter(vault.facts())).id, to="acme")
+        assert {fact.text: fact.sources[0].speaker for fact in acme.facts()} == {OLD: "Ana", RULE: "Dana"}
+        assert [it["author"] for it in acme.export() if "author" in it] == ["Ana", "Dana"]
+
+
 @pytest.mark.parametrize("step", ["add_copy", "set_state"])
 @pytest.mark.local
 def test_a_crash_while_sharing_leaves_a_proposal_that_can_be_finished(ana, acme, step):

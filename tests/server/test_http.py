@@ -40,7 +40,7 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_document(s
         ("/v1/facts?vault=ana&include_past=maybe", None, 422, "include_past"),
         ("/v1/facts?vault=ana&cursor=7", None, 422, "cursor"),
         ("/v1/facts?vault=" + "a" * 2001, None, 413, "over the limit"),
-        ("/v1/recall", None, 405, "no such route"),
+        ("/v1/recall", None, 405, "Use POST."),
         ("/v1/absent", None, 404, "no such route"),
     ],
     ids=lambda value: str(value)[:30],
@@ -106,4 +106,6 @@ async def test_an_extension_has_a_lifespan_and_the_same_keys_and_audit(served_fi
         answers = [await http.get(f"http://127.0.0.1/extra?of={name}", headers=its) for name, its in asked]
     assert [answer.status_code for answer in answers] == [200, 403, 401]
     assert [entry.outcome for entry in served_file.admin.audit(key=key.id)] == ["Forbidden", "ok"]
+    with pytest.raises(wellkept.NotFound, match="no key with the id"):
+        served_file.admin.audit(key=key.id[::-1])
     assert stages == ["started", "stopped"]

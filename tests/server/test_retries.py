@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 
 import pytest
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse
@@ -8,11 +9,14 @@ from tests.talk import say, texts
 from wellkept.operations.writes import Remember
 from wellkept.server import running
 from wellkept.server.limits import Limits
+from wellkept.server.problems import problem_response
+from wellkept.storage.runs import add_run
 from wellkept.storage.vaults import find_vault
 from wellkept.storage.writer import write_to_existing
+from wellkept.transports import remote
 
 
-def post(served, path, name, key=None, **fields):
+def post(served, path, name, key=None, /, **fields):
     return served.http(key or served.admin_key).post(path, json=fields, headers={"Idempotency-Key": name})
 
 
@@ -119,6 +123,58 @@ def test_a_late_retry_neither_brings_back_what_was_erased_nor_erases_again(serve
     served_file.local.vault("quillfeather").remember("A fresh start")
     assert post(served_file, "/v1/erase", "n2", vault="quillfeather").status_code == 200
     assert texts(served_file.local.vault("quillfeather").facts()) == ["A fresh start"]
+
+
+def test_a_late_retry_of_a_write_that_was_rolled_back_says_that_it_was_applied(served):
+    ana, said = served.local.vault("ana"), [{"role": "user", "content": "I live in Oslo."}]
+    requests = {"/v1/observe": {"messages": said, "origin": "chat"}}
+
+    def send(path):
+        return post(served, path, path, vault="ana", **requests[path])
+
+    assert send("/v1/observe").status_code == 200
+    requests["/v1/facts/retract"] = {"fact_id": next(iter(ana.facts())).id}
+    assert send("/v1/facts/retract").status_code == 200
+    ana.rollback_origin("chat")
+    assert [(it.status_code, it.json()["details"]) for it in map(send, requests)] == [(409, {"applied": True})] * 2
+    assert ana.info().episodes == 0
+
+
+def test_a_rollback_that_is_sent_again_gets_its_receipt_and_spares_what_came_since(served):
+    ana, database = served.local.vault("ana"), served.local._transport._backend.database
+    answers = []
+    for text in ("I live in Oslo.", "I own a van."):
+        say(ana, text, origin="chat")
+        with write_to_existing(database, find_vault(database, "ana").id) as writer:
+            add_run(writer, "again", None, datetime.now(UTC))
+        origin = post(served, "/v1/origins/rollback", "n1", vault="ana", origin="chat")
+        run = post(served, "/v1/runs/rollback", "n2", vault="ana", name="again")
+        answers.append((origin.json()["counts"], run.json()["counts"]))
+    assert answers[0] == answers[1]
+    assert (texts(ana.facts()), [run.name for run in ana.runs()]) == (["I own a van."], ["again"])
+
+
+@pytest.mark.parametrize(
+    ("statuses", "in_doubt"),
+    [([502] * 4, True), ([504, 503, 503, 503], True), ([None, 503, 503, 503], True), ([503] * 4, False)],
+)
+def test_a_write_stays_in_doubt_once_an_attempt_went_unanswered(web_server, monkeypatch, statuses, in_doubt):
+    monkeypatch.setattr(remote, "_PAUSES", (0, 0, 0))
+    coming = iter(statuses)
+
+    async def proxy(scope, receive, send):
+        if (status := next(coming)) is None:  # the connection breaks before the body
+            return await send({"type": "http.response.start", "status": 200, "headers": [(b"content-length", b"9")]})
+        down = problem_response(wellkept.Unavailable("Down."))
+        return await (down if status == 503 else PlainTextResponse("No answer", status))(scope, receive, send)
+
+    with (
+        web_server.hosting(proxy) as url,
+        wellkept.open(url, key="wk_1") as store,
+        pytest.raises(wellkept.Unavailable) as raised,
+    ):
+        store.vault("ana").remember("Ana keeps bees")
+    assert ("may or may not" in str(raised.value)) == in_doubt
 
 
 def test_a_key_over_its_rate_is_told_to_wait_and_holds_up_no_other(web_server, tmp_path):

@@ -1,5 +1,6 @@
 """Making, listing, rotating and revoking keys."""
 
+import sys
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated
@@ -64,6 +65,8 @@ def create(
         )
         for missing in (it for it, info in existing.items() if info is None):
             store.create_vault(missing, shared=shared)
+        for absent in (it for it in grants if it not in existing and _existing(store, it, shared=False) is None):
+            print(f"Warning: there is no vault {absent!r} yet. Check the name given to --also.", file=sys.stderr)
     _print_secret(ctx, key)
 
 

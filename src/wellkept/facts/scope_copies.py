@@ -28,17 +28,21 @@ def shared_wording(claim: Claim) -> str:
     return claim.text if not _adds_words(claim, quote) or is_organisational(claim.text, claim.kind, quote) else quote
 
 
-def copy_of(claim: Claim, origin: str, now: datetime, *, automatic: bool) -> Claim:
-    """Return the claim for a shared vault, with an episode that holds its quote and nothing else of the message."""
+def copy_of(claim: Claim, origin: str, now: datetime, signer: str | None, *, automatic: bool) -> Claim:
+    """Return the claim for a shared vault, with an episode that holds its quote and nothing else of the message.
+
+    A `signer` becomes its author, since a message can name anyone as its speaker. The assistant's word stays its own.
+    """
     quote, wording = quote_of(claim), shared_wording(claim)
-    episode = Episode(new_id(), quote, "user" if automatic else "note", claim.author, claim.at, now, origin=origin)
+    author = signer if signer and claim.author != "assistant" else claim.author
+    episode = Episode(new_id(), quote, "user" if automatic else "note", author, claim.at, now, origin=origin)
     # A language model may fill a subject or a value from anywhere, so those are read again from the wording alone.
-    as_found = claim.run is None and wording == claim.text
-    read = claim if as_found else noted_claim(replace(episode, text=wording), VaultSettings.default(claim.author))
+    as_found = claim.run is None and wording == claim.text and fold(author) == fold(claim.author)
+    read = claim if as_found else noted_claim(replace(episode, text=wording), VaultSettings.default(author))
     return Claim(
         id=new_id(),
         action=Action.ASSERT,
-        author=claim.author,
+        author=author,
         authority=Authority.UNREVIEWED if automatic else min(claim.authority, Authority.PERSON),
         at=claim.at,
         recorded_at=now,

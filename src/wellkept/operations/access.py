@@ -1,11 +1,12 @@
 """Deciding what a key may do. Nothing here looks at a vault, so no refusal shows whether one exists."""
 
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, cast
 
 from wellkept.errors import Forbidden, Unauthenticated
 from wellkept.operations.base import CallerOperation, Operation, Result
 from wellkept.operations.catalogue import route_of
+from wellkept.operations.delivery import Sender
 from wellkept.records.access import Key
 from wellkept.storage.database import Database
 from wellkept.storage.keys import key_with_secret
@@ -42,10 +43,14 @@ def authorise(key: Key, operation: Operation[Any]) -> None:
 
 def signed(key: Key, operation: Operation[Result]) -> Operation[Result]:
     """Make the key's name the operation's author. A key to the whole store stands in for the database itself."""
-    if "by" not in type(operation).model_fields or (key.whole_store and key.allows_under("write", "")):
+    if key.whole_store and key.allows_under("write", ""):
+        return operation
+    speaks_for_others = key.prefix is not None and key.allows_under("write", key.prefix)
+    if isinstance(operation, Sender) and not speaks_for_others:
+        operation = cast("Operation[Result]", operation.signed_by(key.name))
+    if "by" not in type(operation).model_fields:
         return operation
     by = dict(operation)["by"]
-    speaks_for_others = key.prefix is not None and key.allows_under("write", key.prefix)
     if by not in (None, key.name, _ASSISTANT) and not speaks_for_others:
         message = f"by: This key writes as {key.name!r}. Only a prefix key may name another author."
         raise Forbidden(message, {"field": "by"})

@@ -6,14 +6,18 @@ there, and then it is marked `shared`. Whichever step a crash interrupts, repeat
 
 import logging
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from wellkept import limits
 from wellkept.errors import InvalidInput, NotFound, Unavailable
 from wellkept.facts.scope_copies import SHARED_FROM, copy_of, is_proposed
 from wellkept.operations.backend import Backend
+from wellkept.operations.base import Request
 from wellkept.operations.entry import Entry
 from wellkept.operations.jobs import existing_vault
+from wellkept.operations.shareable import Shareable
+from wellkept.recall.view import View
+from wellkept.records.sharing import ProposalState
 from wellkept.storage.origins import remove_episodes
 from wellkept.storage.rows import Claim, Episode
 from wellkept.storage.sharing import (
@@ -21,8 +25,10 @@ from wellkept.storage.sharing import (
     StoredProposal,
     add_copy,
     add_proposal,
+    has_refusals,
     is_automatic,
     read_copies,
+    read_proposals,
     set_state,
     unsent,
 )
@@ -38,11 +44,24 @@ class _Overtaken(Exception):
     """Another call delivered one of the same copies first."""
 
 
+class Sender(Request):
+    """An operation that can put copies into a shared vault."""
+
+    _signer: str | None = None  # no field, so that no request can set it
+
+    def signed_by(self, name: str) -> Self:
+        """Return it with `name` as the author of its copies, whoever said their originals."""
+        signed = self.model_copy()
+        signed._signer = name
+        return signed
+
+
 class Proposer:
     """The part that `share_to` takes in one write: `record` in its transaction, and `send` after it."""
 
-    def __init__(self, backend: Backend, vault: str, to: str, claims: Sequence[Claim]) -> None:
+    def __init__(self, backend: Backend, vault: str, to: str, claims: Sequence[Claim], signer: str | None) -> None:
         self._backend, self._target = backend, shared_target(backend, vault, to)
+        self._signer = signer
         self._claims = list(filter(is_proposed, claims))
         self._source = find_vault(backend.database, vault)
         self._recorded: list[Parcel] = []
@@ -55,16 +74,11 @@ class Proposer:
 
     def record(self, writer: Writer, stored: Sequence[Episode]) -> None:
         self._source, new = writer.vault, {episode.id for episode in stored}
-        self._recorded = [
-            (
-                add_proposal(
-                    writer, claim.id, self._target.settings.name, "sending" if self._automatic else "proposed"
-                ),
-                claim,
-            )
-            for claim in self._claims
-            if claim.episode and claim.episode.id in new
-        ]
+        to, claims = self._target.settings.name, [it for it in self._claims if it.episode and it.episode.id in new]
+        # Which fact a claim repeats is known only after the commit. So if any was kept back, all wait until then.
+        at_once = self._automatic and claims and not has_refusals(writer, to)
+        state: ProposalState = "sending" if at_once else "proposed"
+        self._recorded = [(add_proposal(writer, claim, to, state), claim) for claim in claims]
 
     def send(self) -> tuple[int, int]:
         """Return how many proposals wait for their owner, and how many are in the shared vault."""
@@ -76,12 +90,26 @@ class Proposer:
         if not (parcels and self._source):
             return 0
         try:
-            deliver(self._backend, self._source, self._target, parcels, automatic=True)
+            if any(proposal.state == "proposed" for proposal, _ in parcels):
+                parcels = self._cleared(self._source, parcels)
+            if parcels:
+                deliver(self._backend, self._source, self._target, parcels, self._signer, automatic=True)
         except (Unavailable, NotFound) as error:
             # The messages are committed, and an error would have their caller store them again.
             _log.warning("Facts for a shared vault remain proposals (%s).", type(error).__name__)
             return 0
         return len(parcels)
+
+    def _cleared(self, source: StoredVault, parcels: Sequence[Parcel]) -> list[Parcel]:
+        """Mark as `sending`, and return, those whose facts their owner has neither declined nor unshared."""
+        with self._backend.mirror(source.settings.name) as mirror:
+            view = View(mirror)
+            facts = [Shareable.of_claim(view, claim.id) for _, claim in parcels]
+        with write_to_existing(self._backend.database, source.id) as writer:
+            stored = read_proposals(writer.connection, source, self._target.settings.name)
+            cleared = [it for it, fact in zip(parcels, facts, strict=True) if not (fact and fact.is_kept_back(stored))]
+            set_state(writer, (proposal for proposal, _ in cleared), "sending")
+        return cleared
 
 
 def shared_vault(backend: Backend, name: str) -> StoredVault:
@@ -97,12 +125,18 @@ def shared_target(backend: Backend, vault: str, to: str) -> StoredVault:
 
 
 def deliver(
-    backend: Backend, source: StoredVault, target: StoredVault, parcels: Sequence[Parcel], *, automatic: bool
+    backend: Backend,
+    source: StoredVault,
+    target: StoredVault,
+    parcels: Sequence[Parcel],
+    signer: str | None,
+    *,
+    automatic: bool,
 ) -> list[StoredCopy]:
     """Add the copies that the shared vault lacks, mark their proposals as shared, and return the copies."""
     while True:
         try:
-            copies = _add_copies(backend, source, target, parcels, automatic)
+            copies = _add_copies(backend, source, target, parcels, signer, automatic)
         except _Overtaken:
             continue
         with write_to_existing(backend.database, source.id) as writer:
@@ -111,7 +145,12 @@ def deliver(
 
 
 def _add_copies(
-    backend: Backend, source: StoredVault, target: StoredVault, parcels: Sequence[Parcel], automatic: bool
+    backend: Backend,
+    source: StoredVault,
+    target: StoredVault,
+    parcels: Sequence[Parcel],
+    signer: str | None,
+    automatic: bool,
 ) -> list[StoredCopy]:
     proposals = [proposal for proposal, _ in parcels]
     with backend.database.reading(target.id) as connection:
@@ -122,7 +161,9 @@ def _add_copies(
     done, entry = {copy.proposal for copy in enough}, Entry(backend, target.settings)
     origin = (SHARED_FROM + source.settings.name)[: limits.NAME_CHARACTERS]
     claims = {
-        it.id: copy_of(claim, origin, entry.now, automatic=automatic) for it, claim in parcels if it.id not in done
+        it.id: copy_of(claim, origin, entry.now, signer, automatic=automatic)
+        for it, claim in parcels
+        if it.id not in done
     }
     episodes = [claim.episode for claim in claims.values() if claim.episode]
     added = [

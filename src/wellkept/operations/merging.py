@@ -18,6 +18,7 @@ from wellkept.records.sharing import Merged
 from wellkept.storage.origins import episodes_from, held_ids, remove_episodes
 from wellkept.storage.reader import read_claims, read_episodes
 from wellkept.storage.removal import in_batches
+from wellkept.storage.riders import carry_rider
 from wellkept.storage.rows import Action, Claim, Episode, new_id
 from wellkept.storage.writer import Writer, write_to, write_to_existing
 
@@ -96,6 +97,8 @@ class RollBackOrigin(VaultOperation[Receipt]):
         with write_to_existing(backend.database, existing_vault(backend, self.vault).id) as writer:
             episodes = episodes_from(writer, self.origin)
             counts = remove_episodes(backend.database, writer, episodes)
+            if episodes:
+                carry_rider(backend.database, writer.connection, {"counts": counts}, self.vault)
         receipt = receipt_for(backend, self.vault, counts)  # first, so that repeating an incomplete one finishes it
         if not episodes:
             raise NotFound(f"This vault holds nothing from the origin {self.origin!r}.")

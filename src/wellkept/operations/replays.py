@@ -7,13 +7,15 @@ from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
-from wellkept.errors import Conflict
+from wellkept.errors import Conflict, NotFound
 from wellkept.facts.llm.prompts import is_read
 from wellkept.operations.amendments import Amendment
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import Operation
 from wellkept.operations.keys import CreateKey, RevokeKey, RotateKey, managed_key
+from wellkept.operations.merging import RollBackOrigin, receipt_for
 from wellkept.operations.reads import fact_of
+from wellkept.operations.runs import RollBack
 from wellkept.operations.transfer import ImportRecords
 from wellkept.operations.vaults import EraseVault, out_of_reach
 from wellkept.operations.writes import Observe, Remember
@@ -21,7 +23,7 @@ from wellkept.recall.view import View
 from wellkept.records import Fact, Imported, Observed, Receipt
 from wellkept.records.access import Key
 from wellkept.storage.reader import read_claims, read_episodes
-from wellkept.storage.riders import Trace
+from wellkept.storage.riders import Trace, rows_remain
 from wellkept.storage.rows import Claim, Episode, new_id
 from wellkept.storage.sharing import read_proposals
 from wellkept.storage.vaults import StoredVault, find_vault, scrub
@@ -59,12 +61,15 @@ def _remember(operation: Remember, backend: Backend, trace: Trace) -> Fact:
 def _amend(operation: Amendment[Any], backend: Backend, trace: Trace) -> Any:
     _, claims = _added(backend, operation.vault, trace)
     with backend.mirror(operation.vault) as mirror:
-        return operation.outcome(View(mirror), claims)
+        try:
+            return operation.outcome(View(mirror), claims)
+        except NotFound:
+            raise _applied("What it amended has been rolled back since.") from None
 
 
 @replay.register
 def _import(operation: ImportRecords, backend: Backend, trace: Trace) -> Imported:
-    _same_vault(backend, operation.vault, trace)
+    _intact_vault(backend, operation.vault, trace)
     rest = operation.run(backend)  # it passes over what is there, and the first run may not have reached its end
     episodes, claims = trace["episodes"], trace["claims"]
     repeated = rest.repeated - episodes - claims
@@ -74,6 +79,11 @@ def _import(operation: ImportRecords, backend: Backend, trace: Trace) -> Importe
 @replay.register
 def _erase(operation: EraseVault, backend: Backend, trace: Trace) -> Receipt:
     return Receipt(new_id(), scrub(backend.database), trace["counts"], out_of_reach(backend))
+
+
+@replay.register
+def _roll_back(operation: RollBack | RollBackOrigin, backend: Backend, trace: Trace) -> Receipt:
+    return receipt_for(backend, operation.vault, trace["counts"])
 
 
 @replay.register
@@ -87,7 +97,7 @@ def _issue(operation: CreateKey | RotateKey, backend: Backend, trace: Trace) -> 
 
 
 def _added(backend: Backend, name: str, trace: Trace) -> tuple[list[Episode], list[Claim]]:
-    then = replace(_same_vault(backend, name, trace), revision=trace["through"])
+    then = replace(_intact_vault(backend, name, trace), revision=trace["through"])
     episodes = {episode.id: episode for episode, _ in read_episodes(backend.database, then, trace["after"])}
     return list(episodes.values()), list(read_claims(backend.database, then, trace["after"], episodes))
 
@@ -103,6 +113,13 @@ def _proposal_states(backend: Backend, operation: Observe, claims: list[Claim], 
 def _same_vault(backend: Backend, name: str, trace: Trace) -> StoredVault:
     if (vault := find_vault(backend.database, name)) is None or vault.id != trace["vault"]:
         raise _applied("Its vault has been erased since.")
+    return vault
+
+
+def _intact_vault(backend: Backend, name: str, trace: Trace) -> StoredVault:
+    vault = _same_vault(backend, name, trace)
+    if not rows_remain(backend.database, trace):
+        raise _applied("What it added has been rolled back since, wholly or in part.")
     return vault
 
 

@@ -18,12 +18,13 @@ from wellkept.operations.backend import Backend
 from wellkept.operations.base import VaultOperation
 from wellkept.operations.fields import Name
 from wellkept.operations.jobs import existing_vault, queue_extraction
+from wellkept.operations.merging import receipt_for
 from wellkept.operations.summaries import Session, episodes_of
-from wellkept.operations.vaults import out_of_reach
 from wellkept.recall.mirror import Mirror
 from wellkept.records import Nomination, Preview, Receipt, Run
 from wellkept.storage.jobs import add_jobs, tally_jobs
-from wellkept.storage.rows import Claim, Episode, new_id
+from wellkept.storage.riders import carry_rider
+from wellkept.storage.rows import Claim, Episode
 from wellkept.storage.runs import LIVE, StoredRun, add_run, count_summaries, read_runs, remove_run
 from wellkept.storage.vaults import find_vault
 from wellkept.storage.writer import write_to_existing
@@ -125,9 +126,8 @@ class RollBack(VaultOperation[Receipt]):
             counts = remove_run(database, writer, self.name)
             if not any(counts.values()):
                 raise NotFound(f"This vault has no run called {self.name!r}.")
-        backend.mirrors.drop(self.vault)
-        with database.reading() as connection:
-            return Receipt(new_id(), database.dialect.scrub(connection), counts, out_of_reach(backend))
+            carry_rider(database, writer.connection, {"counts": counts}, self.vault)
+        return receipt_for(backend, self.vault, counts)
 
 
 def _sessions(episodes: list[Episode], mirror: Mirror) -> list[Session]:

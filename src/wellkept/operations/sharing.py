@@ -1,27 +1,25 @@
 """Deciding what goes from a vault to a shared one, and taking it back."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
 from typing import ClassVar, Generic
 
 from pydantic import StrictBool
 
 from wellkept.errors import Conflict, NotFound
-from wellkept.facts.scope_copies import quote_of, shared_wording
-from wellkept.facts.versions import STANDING, Version
+from wellkept.facts.versions import STANDING
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import Result, Role, VaultOperation
-from wellkept.operations.delivery import deliver, shared_target, shared_vault
+from wellkept.operations.delivery import Sender, deliver, shared_target, shared_vault
 from wellkept.operations.fields import Name
 from wellkept.operations.jobs import existing_vault
 from wellkept.operations.merging import receipt_for
 from wellkept.operations.reads import fact_of
+from wellkept.operations.shareable import MAY_HAVE_A_COPY, Shareable, by_fact, orphans
 from wellkept.recall.view import View
-from wellkept.records import Fact, Receipt, Status
-from wellkept.records.sharing import Proposal, ProposalState, Sharing
+from wellkept.records import Fact, Receipt
+from wellkept.records.sharing import Proposal, Sharing
 from wellkept.storage.origins import remove_episodes
-from wellkept.storage.rows import SHORT_ID, Action, Claim
+from wellkept.storage.rows import SHORT_ID
 from wellkept.storage.sharing import (
     StoredProposal,
     add_proposal,
@@ -30,41 +28,10 @@ from wellkept.storage.sharing import (
     read_proposals,
     set_automatic,
     set_state,
+    start_sending,
 )
 from wellkept.storage.vaults import StoredVault, find_vault
 from wellkept.storage.writer import write_to_existing
-
-# A fact that was said several times has a proposal for each time. The first of these states among them is its own.
-_PRECEDENCE: tuple[ProposalState, ...] = ("withdrawing", "sending", "shared", "withdrawn", "declined", "proposed")
-_MAY_HAVE_A_COPY: tuple[ProposalState, ...] = _PRECEDENCE[:3]
-
-
-@dataclass(frozen=True, slots=True)
-class _Shareable:
-    """A fact, or the words that ended one without replacing it."""
-
-    id: str
-    lead: Claim
-    claims: dict[str, Claim]
-    status: Status
-
-    @classmethod
-    def named(cls, view: View, id: str) -> "_Shareable":
-        version = view.find_fact(id)
-        if ended_by := _ending_named(version, id):
-            holds = version.ending is not None and version.ending.claim is ended_by
-            return cls(ended_by.id, ended_by, {ended_by.id: ended_by}, "current" if holds else "superseded")
-        return cls(version.id, version.lead, {it.id: it for it in version.claims}, version.status(view.moment))
-
-    def deciding(self, proposals: Sequence[StoredProposal]) -> StoredProposal | None:
-        its_own = (proposal for proposal in proposals if proposal.claim in self.claims)
-        return min(its_own, key=lambda proposal: _PRECEDENCE.index(proposal.state), default=None)
-
-    def shown(self, proposal: StoredProposal, state: ProposalState) -> Proposal:
-        claim = self.claims[proposal.claim]
-        return Proposal(
-            self.id, proposal.to, state, shared_wording(claim), quote_of(claim), claim.kind, claim.author, claim.at
-        )
 
 
 class ListProposals(VaultOperation[list[Proposal]]):
@@ -77,11 +44,13 @@ class ListProposals(VaultOperation[list[Proposal]]):
         if not (vault := find_vault(backend.database, self.vault)) or not (stored := _stored(backend, vault)):
             return []
         with backend.mirror(self.vault) as mirror:
-            return [
+            view = View(mirror)
+            listed = [
                 fact.shown(proposal, proposal.state)
-                for fact, proposal in _by_fact(View(mirror), stored)
+                for fact, proposal in by_fact(view, stored)
                 if self.include_past or (proposal.state in ("proposed", "sending") and fact.status in STANDING)
             ]
+            return listed + orphans(view, stored) if self.include_past else listed
 
 
 class FactSharing(VaultOperation[Result], Generic[Result]):
@@ -99,15 +68,15 @@ class FactSharing(VaultOperation[Result], Generic[Result]):
     def reaches(self) -> list[tuple[str, Role]]:
         return [(self.vault, self.role), (self.to, "write")]
 
-    def _fact(self, backend: Backend) -> _Shareable:
+    def _fact(self, backend: Backend) -> Shareable:
         with backend.mirror(self.vault) as mirror:
-            return _Shareable.named(View(mirror), self.id)
+            return Shareable.named(View(mirror), self.id)
 
     def _never(self, done: str) -> NotFound:
         return NotFound(f"The fact {self.id} was never {done} {self.to!r}. To see which were, list the proposals.")
 
 
-class Share(FactSharing[Fact]):
+class Share(Sender, FactSharing[Fact]):
     route = "POST /share"
 
     needs_a_proposal: ClassVar[bool] = False
@@ -120,9 +89,10 @@ class Share(FactSharing[Fact]):
             proposal = fact.deciding(read_proposals(writer.connection, writer.vault, self.to))
             if proposal is None and self.needs_a_proposal:
                 raise self._never("proposed for")
-            proposal = proposal or add_proposal(writer, fact.lead.id, self.to, "sending")
-            set_state(writer, [proposal], "sending")
-        (copy,) = deliver(backend, writer.vault, target, [(proposal, fact.claims[proposal.claim])], automatic=False)
+            proposal = proposal or add_proposal(writer, fact.lead, self.to, "sending", fact.id)
+            start_sending(writer, proposal, fact.id)
+        parcel = proposal, fact.claims[proposal.claim]
+        (copy,) = deliver(backend, writer.vault, target, [parcel], self._signer, automatic=False)
         return fact_of(backend, self.to, copy.claim)
 
 
@@ -143,7 +113,7 @@ class Decline(FactSharing[Proposal]):
         with write_to_existing(backend.database, existing_vault(backend, self.vault).id) as writer:
             if (proposal := fact.deciding(read_proposals(writer.connection, writer.vault, self.to))) is None:
                 raise self._never("proposed for")
-            if proposal.state in _MAY_HAVE_A_COPY:
+            if proposal.state in MAY_HAVE_A_COPY:
                 raise Conflict(f"The fact {fact.id} has been sent to {self.to!r} already. Unshare it instead.")
             set_state(writer, [proposal], "declined")
         return fact.shown(proposal, "declined")
@@ -170,11 +140,18 @@ class Unshare(FactSharing[Receipt]):
 
     def _proposals(self, backend: Backend, source: StoredVault) -> list[StoredProposal]:
         stored = _stored(backend, source, self.to)
-        try:
-            claims = set(self._fact(backend).claims)
-        except NotFound:  # the original may have been rolled back since
-            claims = {it.claim for it in stored if len(self.id) >= SHORT_ID and it.claim.startswith(self.id)}
-        return [proposal for proposal in stored if proposal.claim in claims]
+        # The id that was shown may be that of a claim which has been rolled back since.
+        named = [
+            it
+            for it in stored
+            if len(self.id) >= SHORT_ID and (it.claim.startswith(self.id) or it.fact.startswith(self.id))
+        ]
+        with backend.mirror(self.vault) as mirror:
+            view = View(mirror)
+            facts = [fact for it in named if (fact := Shareable.of_claim(view, it.claim))]
+            with suppress(NotFound):
+                facts.append(Shareable.named(view, self.id))
+        return [it for it in stored if it in named or any(fact.has(it) for fact in facts)]
 
 
 class ReadSharing(VaultOperation[Sharing]):
@@ -202,22 +179,3 @@ class SetSharing(VaultOperation[Sharing]):
 def _stored(backend: Backend, vault: StoredVault, to: str | None = None) -> list[StoredProposal]:
     with backend.database.reading(vault.id) as connection:
         return read_proposals(connection, vault, to)
-
-
-def _by_fact(view: View, stored: Sequence[StoredProposal]) -> Iterator[tuple[_Shareable, StoredProposal]]:
-    """Each fact once for each shared vault, with the proposal that decides its state."""
-    facts: dict[str, _Shareable] = {}
-    proposals: dict[tuple[str, str], list[StoredProposal]] = defaultdict(list)
-    for proposal in stored:
-        if view.mirror.ids_like(proposal.claim) and view.timeline.version_of(proposal.claim):
-            fact = _Shareable.named(view, proposal.claim)
-            proposals[facts.setdefault(fact.id, fact).id, proposal.to].append(proposal)
-    for (id, _), its_own in proposals.items():
-        if deciding := facts[id].deciding(its_own):
-            yield facts[id], deciding
-
-
-def _ending_named(version: Version, id: str) -> Claim | None:
-    """The id of words such as "the freeze is lifted" leads to the fact that they ended."""
-    endings = (it.claim for it in version.endings if it.claim.action is Action.ASSERT)
-    return next((claim for claim in endings if claim.id.startswith(id)), None)

@@ -13,7 +13,7 @@ from wellkept.facts.intake import noted_claim
 from wellkept.facts.llm.prompts import is_read
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import Result, Role, VaultOperation
-from wellkept.operations.delivery import Proposer
+from wellkept.operations.delivery import Proposer, Sender
 from wellkept.operations.entry import Entry
 from wellkept.operations.fields import FactText, Metadata, Name, Time, start_of
 from wellkept.operations.jobs import queue_extraction
@@ -24,7 +24,7 @@ from wellkept.storage.rows import Claim, Episode, new_id
 from wellkept.storage.writer import Writer
 
 
-class Write(VaultOperation[Result], Generic[Result]):
+class Write(Sender, VaultOperation[Result], Generic[Result]):
     """A write whose facts about the organisation are proposed for the vault `share_to`."""
 
     role: ClassVar[Role] = "write"
@@ -35,7 +35,7 @@ class Write(VaultOperation[Result], Generic[Result]):
         return [(name, self.role) for name in (self.vault, self.share_to) if name]
 
     def _proposer(self, backend: Backend, claims: Sequence[Claim]) -> Proposer | None:
-        return Proposer(backend, self.vault, self.share_to, claims) if self.share_to else None
+        return Proposer(backend, self.vault, self.share_to, claims, self._signer) if self.share_to else None
 
 
 class Observe(Write[Observed]):

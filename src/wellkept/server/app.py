@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from functools import partial
+from http import HTTPStatus
 from typing import TypeAlias
 
 from fastapi import FastAPI
@@ -86,9 +87,12 @@ def _add_probes(app: FastAPI, gate: Gate, registry: CollectorRegistry) -> None:
 async def _refuse(_: Request, error: Exception) -> Response:
     if not isinstance(error, HTTPException):
         return problem_response(error)
+    message = "This server has no such route. /openapi.json lists those it has."
+    if error.status_code == HTTPStatus.METHOD_NOT_ALLOWED and error.headers:
+        methods = sorted(set(error.headers["Allow"].split(", ")) - {"HEAD"})
+        message = f"This route does not take that method. Use {' or '.join(methods)}."
     # Not NotFound, which a client would take for a missing record.
-    unknown = InvalidInput("This server has no such route. /openapi.json lists those it has.")
-    response = problem_response(unknown, status=error.status_code)
+    response = problem_response(InvalidInput(message), status=error.status_code)
     response.headers.update(error.headers or {})
     return response
 

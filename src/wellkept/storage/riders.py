@@ -18,6 +18,7 @@ from sqlalchemy import Connection
 from wellkept.errors import Conflict
 from wellkept.storage.codec import Values, to_microseconds
 from wellkept.storage.database import Database
+from wellkept.storage.schema import claims, episodes
 from wellkept.storage.schema.access import audit, requests
 
 Trace: TypeAlias = dict[str, Any]
@@ -72,6 +73,16 @@ def trace_of(database: Database, ticket: Ticket) -> Trace | None:
     if row and row.fingerprint != ticket.fingerprint:
         raise Conflict("This Idempotency-Key was used for another request. Give each request one of its own.")
     return json.loads(row.trace) if row else None
+
+
+def rows_remain(database: Database, trace: Trace) -> bool:
+    """Whether a vault still holds all the episodes and claims that a write added to it."""
+    with database.reading(trace["vault"]) as connection:
+        for name, table in {"episodes": episodes, "claims": claims}.items():
+            added = table.c.vault_id == trace["vault"], table.c.revision.between(trace["after"] + 1, trace["through"])
+            if connection.scalar(sa.select(sa.func.count()).where(*added)) != trace[name]:
+                return False
+    return True
 
 
 def drop_requests_before(database: Database, moment: datetime) -> None:

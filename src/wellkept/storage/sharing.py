@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
 from pydantic_core import from_json, to_json
 from sqlalchemy import ColumnElement, Connection, Row
 
+from wellkept.records import Kind
 from wellkept.records.sharing import ProposalState
 from wellkept.storage.codec import decode_claim, decode_episode, keyed_hash
 from wellkept.storage.reader import with_words
@@ -18,14 +20,20 @@ from wellkept.storage.schema.sharing import copies, policies, proposals
 from wellkept.storage.vaults import StoredVault
 from wellkept.storage.writer import Writer
 
+REFUSED: tuple[ProposalState, ...] = ("declined", "withdrawing", "withdrawn")
+
 
 @dataclass(frozen=True, slots=True)
 class StoredProposal:
     id: str
     """All that the shared vault learns of it."""
     claim: str
+    fact: str
+    """The id that its fact had when its owner shared it. Until then, the claim's."""
     to: str
     state: ProposalState
+    kind: Kind
+    at: datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +44,14 @@ class StoredCopy:
     automatic: bool
 
 
-def add_proposal(writer: Writer, claim: str, to: str, state: ProposalState) -> StoredProposal:
-    row = {"id": (id := new_id()), "claim": claim, "target": keyed_hash(writer.vault.hash_key, to), "state": state}
-    writer.add(proposals, row, to_json({"to": to}))
-    return StoredProposal(id, claim, to, state)
+def add_proposal(
+    writer: Writer, claim: Claim, to: str, state: ProposalState, fact: str | None = None
+) -> StoredProposal:
+    added = StoredProposal(new_id(), claim.id, fact or claim.id, to, state, claim.kind, claim.at)
+    target = keyed_hash(writer.vault.hash_key, to)
+    row = {"id": added.id, "claim": added.claim, "fact": added.fact, "target": target, "state": state}
+    writer.add(proposals, row, to_json({"to": to, "kind": added.kind, "at": added.at.isoformat()}))
+    return added
 
 
 def read_proposals(connection: Connection, vault: StoredVault, to: str | None = None) -> list[StoredProposal]:
@@ -47,12 +59,18 @@ def read_proposals(connection: Connection, vault: StoredVault, to: str | None = 
     return _proposals(connection, vault, sa.true() if to is None else _for(vault, to))
 
 
+def has_refusals(writer: Writer, to: str) -> bool:
+    """Whether anything that was meant for this shared vault has been declined or unshared."""
+    its = (proposals.c.vault_id == writer.vault.id) & _for(writer.vault, to)
+    return bool(writer.connection.scalar(sa.exists().where(its, proposals.c.state.in_(REFUSED)).select()))
+
+
 def set_state(writer: Writer, changed: Iterable[StoredProposal], state: ProposalState) -> None:
-    for some in in_batches(changed):
-        these = proposals.c.claim.in_([it.claim for it in some]) & proposals.c.id.in_([it.id for it in some])
-        writer.connection.execute(
-            proposals.update().where(proposals.c.vault_id == writer.vault.id, these).values(state=state)
-        )
+    _update(writer, changed, state=state)
+
+
+def start_sending(writer: Writer, proposal: StoredProposal, fact: str) -> None:
+    _update(writer, [proposal], state="sending", fact=fact)
 
 
 def unsent(connection: Connection, vault: StoredVault, to: str) -> list[tuple[StoredProposal, Claim]]:
@@ -86,15 +104,27 @@ def is_automatic(connection: Connection, vault: int) -> bool:
     return bool(connection.scalar(latest.limit(1)))
 
 
+def _update(writer: Writer, changed: Iterable[StoredProposal], **values: str) -> None:
+    for some in in_batches(changed):
+        these = proposals.c.claim.in_([it.claim for it in some]) & proposals.c.id.in_([it.id for it in some])
+        writer.connection.execute(
+            proposals.update().where(proposals.c.vault_id == writer.vault.id, these).values(values)
+        )
+
+
 def _for(vault: StoredVault, to: str) -> ColumnElement[bool]:
     return proposals.c.target == keyed_hash(vault.hash_key, to)
 
 
 def _proposals(connection: Connection, vault: StoredVault, which: ColumnElement[bool]) -> list[StoredProposal]:
     rows = connection.execute(with_words(proposals).where(which).order_by(proposals.c.revision), {"vault_id": vault.id})
-    return [
-        StoredProposal(row.id, row.claim, from_json(row.body, cache_strings="keys")["to"], row.state) for row in rows
-    ]
+    return list(map(_decode, rows))
+
+
+def _decode(row: Row[Any]) -> StoredProposal:
+    body = from_json(row.body, cache_strings="keys")
+    at = datetime.fromisoformat(body["at"])
+    return StoredProposal(row.id, row.claim, row.fact, body["to"], row.state, body["kind"], at)
 
 
 def _recent_claim(connection: Connection, vault: int, id: str) -> Claim | None:

@@ -22,6 +22,7 @@ _PAUSES = (0.1, 0.4, 1.5)  # seconds before each further attempt
 _LONGEST_PAUSE = 10
 _CONNECT_SECONDS = 10.0
 _LISTING_ATTEMPTS = 3
+_DOUBT = " The write may or may not have been applied."
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -70,7 +71,13 @@ class RemoteTransport:
         return items
 
     def _ask(self, endpoint: Endpoint, operation: Operation[Any], cursor: str | None = None) -> Any:
-        response = self._send(self._request(endpoint, operation, cursor), operation.is_repeatable())
+        response, doubt = self._send(self._request(endpoint, operation, cursor), operation.is_repeatable())
+        try:
+            return self._answer(response)
+        except Unavailable as error:  # it tells of the last attempt, and an earlier one may have got through
+            raise type(error)(f"{error}{doubt}", error.details) from None
+
+    def _answer(self, response: httpx2.Response) -> Any:
         media_type = response.headers.get("content-type", "").partition(";")[0]
         if response.is_redirect:
             raise self._not_a_server("a redirect, which is never followed with a key")
@@ -109,7 +116,8 @@ class RemoteTransport:
         except ValueError:
             raise InvalidInput("Some text holds half of a surrogate pair. Check how it was decoded.") from None
 
-    def _send(self, request: httpx2.Request, repeatable: bool) -> httpx2.Response:
+    def _send(self, request: httpx2.Request, repeatable: bool) -> tuple[httpx2.Response, str]:
+        """Return the last response, and the warning that is due if an attempt at a write went unanswered."""
         pauses, doubt = iter(_PAUSES), ""
         while True:
             pause = next(pauses, None)
@@ -117,15 +125,17 @@ class RemoteTransport:
                 response = self._client.send(request)
             except httpx2.RequestError as error:
                 if not repeatable and not isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
-                    doubt = " The write may or may not have been applied."
+                    doubt = _DOUBT
                 if isinstance(error, httpx2.TimeoutException):
                     raise Unavailable(f"The server {self.location} did not answer in time.{doubt}") from None
                 if pause is None:
                     cause = error if isinstance(error, httpx2.NetworkError) else type(error).__name__
                     raise Unavailable(f"The server {self.location} cannot be reached ({cause}).{doubt}") from None
             else:
+                if not repeatable and _is_lost_by_a_proxy(response):
+                    doubt = _DOUBT
                 if pause is None or not _is_passing(response):
-                    return response
+                    return response, doubt
                 if (asked := response.headers.get("retry-after", "")).isdecimal():
                     pause = min(int(asked), _LONGEST_PAUSE)
             time.sleep(pause * random.uniform(1, 1.25))
@@ -140,8 +150,11 @@ class RemoteTransport:
 
 
 def _is_passing(response: httpx2.Response) -> bool:
-    from_a_proxy = response.status_code in (502, 504) and PROBLEM not in response.headers.get("content-type", "")
-    return from_a_proxy or response.status_code in (429, 503)
+    return _is_lost_by_a_proxy(response) or response.status_code in (429, 503)
+
+
+def _is_lost_by_a_proxy(response: httpx2.Response) -> bool:
+    return response.status_code in (502, 504) and PROBLEM not in response.headers.get("content-type", "")
 
 
 def checked_url(url: str) -> str:

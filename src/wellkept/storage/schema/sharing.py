@@ -5,10 +5,12 @@ from sqlalchemy import Boolean, Index, LargeBinary, String
 from wellkept.storage.schema.columns import Holds, column, vault_table
 
 # In the vault that a claim comes from. Its only words are the name of the shared vault, which `target` hashes.
+# Beside them are the claim's kind and date, by which it is listed if the claim is rolled back.
 proposals = vault_table(
     "wellkept_proposals",
     column("id", String, Holds.ID),
     column("claim", String, Holds.ID),
+    column("fact", String, Holds.ID),
     column("target", LargeBinary, Holds.HASH),
     column("state", String, Holds.LABEL),
     Index("wellkept_proposals_by_claim", "vault_id", "claim", "target", unique=True),

@@ -11,7 +11,7 @@ def create() -> None:
     create_table(
         "proposals",
         key=in_vault,
-        required={"id": sa.String, "claim": sa.String, "target": sa.LargeBinary, "state": sa.String},
+        required={"id": sa.String, "claim": sa.String, "fact": sa.String, "target": sa.LargeBinary, "state": sa.String},
     )
     op.create_index("wellkept_proposals_by_claim", "wellkept_proposals", ["vault_id", "claim", "target"], unique=True)
     create_table(
