@@ -1,6 +1,8 @@
 """A vault of 10,000 messages beside a much larger one, in one store and in turn, so that both meet the same machine.
 
-python -m benchmarks.scale.growth --data FOLDER --url NEW_STORE [--to 100000]
+python -m benchmarks.scale.growth --data FOLDER --url STORE [--to 100000]
+
+A store that an earlier run filled is measured again.
 """
 
 import argparse
@@ -44,9 +46,9 @@ def main() -> None:
     sizes, source = {"base": BASE, "grown": arguments.to}, filler(arguments.data)
 
     with wellkept.open(arguments.url) as store:
-        for name, size in sizes.items():
+        for name in sorted(sizes.keys() - {vault.name for vault in store.vaults()}):
             began, labelled = time.perf_counter(), (conversation(it, number) for number, it in enumerate(histories))
-            fill(store.vault(name), chain(*labelled, source), size)
+            fill(store.vault(name), chain(*labelled, source), sizes[name])
             print(f"Filled {store.vault(name).info()} in {time.perf_counter() - began:.0f} s", file=sys.stderr)
 
     with wellkept.open(arguments.url) as store:  # afresh, so that no row is held from having been written
@@ -73,7 +75,7 @@ def main() -> None:
     for measure, (base, grown) in rows.items():
         print(f"| {measure} | {base:,.1f} | {grown:,.1f} | {grown / base:.2f} |")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-    print(f"Peak memory of this process, which wrote both vaults and holds the messages: {peak} MB")
+    print(f"Peak memory of this process, which also holds the messages: {peak} MB")
 
 
 if __name__ == "__main__":

@@ -199,3 +199,15 @@ def test_a_return_to_an_old_value_is_judged_as_in_a_small_vault(file_store, monk
     monkeypatch.setattr(catalogue, "LARGE", 0)
     assert list(vault.facts(include_past=True)) == small
     assert texts(vault.facts()) == [told[-1][0]]
+
+
+def test_a_vault_larger_than_the_cache_is_not_driven_out_by_small_ones(tmp_path, monkeypatch):
+    monkeypatch.setenv("WELLKEPT_CACHE_MB", "1")
+    with wellkept.open(tmp_path / "memory.db") as store:
+        chatter(store.vault("ana"), 100)
+        store.vault("ana").recall("kettle")
+        for number in range(40):
+            store.vault(f"user-{number}").remember("My parcel is late")
+        held = list(store._transport._backend.mirrors._slots)
+    assert (held[0], held[-1]) == ("ana", "user-39")
+    assert "user-0" not in held

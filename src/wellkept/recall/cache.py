@@ -32,7 +32,11 @@ class _Slot:
 
 
 class Mirrors:
-    """Keeps the vaults that were read most recently, within `capacity` bytes. The latest one stays at any size."""
+    """Keeps the vaults that were read most recently, within `capacity` bytes.
+
+    The latest one stays at any size. So does the largest, uncounted, if it would fill half the room: it takes seconds
+    to load, and a read of any other vault would otherwise drive it out.
+    """
 
     def __init__(self, database: Database, embedder: Embedder, capacity: int) -> None:
         self._database, self._embedder, self._capacity = database, embedder, capacity
@@ -118,8 +122,17 @@ class Mirrors:
             if self._slots.get(name) is slot:
                 self._nbytes += nbytes - slot.nbytes
                 slot.nbytes = nbytes
-            while self._nbytes > self._capacity and len(self._slots) > 1:
-                self._nbytes -= self._slots.popitem(last=False)[1].nbytes
+            if self._nbytes > self._capacity:
+                self._evict()
+
+    def _evict(self) -> None:
+        largest = max(self._slots.values(), key=lambda slot: slot.nbytes)
+        spared = largest.nbytes if 2 * largest.nbytes > self._capacity else 0
+        for name, slot in list(self._slots.items())[:-1]:
+            if self._nbytes - spared <= self._capacity:
+                break
+            if not (spared and slot is largest):
+                self._nbytes -= self._slots.pop(name).nbytes
 
 
 @contextmanager
