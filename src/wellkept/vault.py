@@ -206,7 +206,7 @@ class Vault:
 
     def profile(self, *, budget: int | None = 500) -> Profile:
         """Return what stands about the vault's owner, grouped by kind, within `budget` tokens."""
-        return self._transport.run(reads.ReadProfile(vault=self.name, budget=budget))
+        return self._transport.run(reads.ReadProfile(vault=self.name, also=self.also, budget=budget))
 
     def entity(self, name: str, *, as_of: When | None = None) -> Entity:
         """Return the entity that has this name, alias or e-mail address."""

@@ -77,7 +77,8 @@ def _decide(odds: Odds, earlier: Entry, later: Entry) -> Relation | None:
         return Relation.RESTATES if guards.may_restate(earlier, later) else None
     changed = odds.replaces + odds.ends
     incompatible = changed + odds.conflicts
-    announced = odds.replaces >= _TO_RETIRE_IN_ITS_SLOT and _same_slot(earlier.statement, later.statement)
+    sure = odds.replaces >= _TO_RETIRE_IN_ITS_SLOT or (incompatible >= _TO_RETIRE and odds.replaces > odds.conflicts)
+    announced = sure and _same_slot(earlier.statement, later.statement)
     if earlier.author != later.author and not announced and (changed < _TO_RETIRE or odds.conflicts > changed):
         return Relation.CONFLICTS if incompatible >= _TO_DISPUTE and odds.ends < incompatible / 2 else None
     if not announced and incompatible < (_TO_OVERRULE if odds.conflicts > changed else _TO_RETIRE):
