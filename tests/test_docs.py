@@ -10,7 +10,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", *(f"docs/{name}.md" for name in ("remembering", "recall", "facts", "scopes", "wiki"))]
+    "page",
+    ["README.md", *(f"docs/{name}.md" for name in ("remembering", "secrets", "recall", "facts", "scopes", "wiki"))],
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

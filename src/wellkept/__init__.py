@@ -38,6 +38,7 @@ from wellkept.records import (
     Summary,
     Usage,
     VaultInfo,
+    Withheld,
 )
 from wellkept.records.access import AuditEntry, Key, NewKey
 from wellkept.records.conversation import Conversation, Turn
@@ -97,6 +98,7 @@ __all__ = [
     "Vault",
     "VaultInfo",
     "Wiki",
+    "Withheld",
     "open",
 ]
 

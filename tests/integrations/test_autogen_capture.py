@@ -10,6 +10,7 @@ from autogen_core import CancellationToken
 from autogen_ext.models.replay import ReplayChatCompletionClient
 
 import wellkept
+from tests.dummies import PASSWORD
 from tests.integrations.agents import block, calling, episodes, kept, scripted
 from wellkept.integrations.autogen import VaultMemory
 
@@ -199,3 +200,9 @@ async def test_a_tool_tells_the_model_of_an_outage(faults, faulty_vault):
     agent, _ = scripted(calling("recall", query="budget"), tools=VaultMemory(faulty_vault).tools())
     (outcome,) = (await agent.run(task="Go on.")).messages[-1].results
     assert (outcome.is_error, outcome.content) == (True, "The store is down.")
+
+
+async def test_a_secret_in_a_run_is_not_kept(ana, memory):
+    agent, _ = scripted("Noted.", memory=[memory])
+    await memory.run(agent, task=f"My password is {PASSWORD} and I prefer texts")
+    assert kept(ana)[0] == ("user", "ana", "My password is [withheld: password] and I prefer texts")

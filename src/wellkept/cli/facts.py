@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from wellkept.cli.opening import existing_vault
 from wellkept.cli.options import AsOf, Author, FactId, FactKind, KnownAt, Reference, VaultName
-from wellkept.cli.output import show
+from wellkept.cli.output import show, withheld
 from wellkept.cli.views import fact_table, source_table
 
 KeepBoth = Annotated[bool, Option("--keep-both", help="Both are true, so retract nothing.")]
@@ -81,7 +81,7 @@ def correct(
     """Replace a fact. The old version stays in its history."""
     with existing_vault(ctx, vault) as opened:
         fact = opened.correct(fact_id, text, at=at, source=source, by=by)
-        show(ctx, fact, "Corrected.", "", fact_table(opened.history(fact.id)))
+        show(ctx, fact, "Corrected.", *withheld(fact.withheld), "", fact_table(opened.history(fact.id)))
 
 
 def retract(ctx: typer.Context, fact_id: FactId, vault: VaultName) -> None:

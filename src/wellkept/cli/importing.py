@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import typer
 
@@ -15,9 +15,13 @@ from wellkept import limits
 from wellkept.cli.opening import open_store
 from wellkept.cli.output import counted, progress
 from wellkept.errors import Conflict, Error, InvalidInput
+from wellkept.records import SecretKind
 from wellkept.sources.json_objects import JsonObject, blamed_on
 from wellkept.sources.message_ids import MessageIds, MessageKey, is_derived
 from wellkept.sources.messages import NO_TIME_FIELD, Conventions, FileMessage, messages_in
+
+if TYPE_CHECKING:
+    from wellkept.operations.messages import Message
 
 # Well under the limits of one call, so that other writers get their turn and the progress bar moves.
 _BATCH_MESSAGES = 500
@@ -40,12 +44,20 @@ class SkippedLine:
     reason: str
 
 
+@dataclass(frozen=True, slots=True)
+class WithheldLine:
+    line: int
+    place: str
+    kind: SecretKind
+
+
 @dataclass(slots=True)
 class ImportReport:
     stored: int = 0
     repeated: int = 0
     claims: int = 0
     skipped: list[SkippedLine] = field(default_factory=list)
+    withheld: list[WithheldLine] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What was assumed or left out."""
 
@@ -115,10 +127,13 @@ class _CheckedFile:
 
     def _add(self, message: FileMessage) -> None:
         with blamed_on(message.place):
-            said = _as_a_vault_reads(message, self._destination.vault)
+            read = _as_a_vault_reads(message, self._destination.vault)
+            # Less its secrets from here on, so that neither the spool nor a derived id holds a trace of one.
+            message = replace(message, content=read.content, metadata=read.metadata)
             if message.id is not None:
-                place, first = self._first_uses.setdefault(message.key, (message.place, hash(said)))
-                if first != hash(said):
+                said = hash((read.role, read.name, read.text))
+                place, first = self._first_uses.setdefault(message.key, (message.place, said))
+                if first != said:
                     raise InvalidInput(f"{place} has the same id, {message.id!r}, and session, but other content.")
         pickle.dump(message, self._spool)
         self._ids.add(message)
@@ -127,16 +142,15 @@ class _CheckedFile:
         self.count += 1
 
 
-def _as_a_vault_reads(message: FileMessage, vault: str) -> tuple[str, str | None, str]:
-    """Return a message's role, speaker and text. Building the request runs all its checks and writes nothing."""
+def _as_a_vault_reads(message: FileMessage, vault: str) -> "Message":
+    """Building the request runs all its checks and writes nothing."""
     from wellkept.operations.writes import Observe
 
     try:
         request = Observe(vault=vault, messages=[message.chat_form()], session=message.session, origin=message.origin)
     except InvalidInput as error:
         raise type(error)(str(error).removeprefix("messages[0].")) from None
-    [read] = request.messages
-    return read.role, read.name, read.text
+    return request.messages[0]
 
 
 @contextmanager
@@ -176,6 +190,9 @@ def _write(vault: "wellkept.Vault", batch: list[FileMessage], report: ImportRepo
     for skipped in observed.skipped:
         message = batch[skipped.position]
         report.skipped.append(SkippedLine(message.line, message.place, skipped.reason))
+    for secret in observed.withheld:
+        message = batch[secret.position]
+        report.withheld.append(WithheldLine(message.line, message.place, secret.kind))
 
 
 def _observe(vault: "wellkept.Vault", batch: list[FileMessage]) -> wellkept.Observed:

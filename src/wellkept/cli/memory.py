@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from wellkept.cli.opening import existing_vault, open_store
 from wellkept.cli.options import Also, AsOf, Author, FactKind, KnownAt, Reference, VaultName, mapping, token_budget
-from wellkept.cli.output import counted, plain, show
+from wellkept.cli.output import counted, plain, show, withheld
 from wellkept.cli.views import fact_table, item_table
 
 Budget = Annotated[str, Option(metavar="TOKENS", help="The most tokens of text, or none for no cap.")]
@@ -43,7 +43,8 @@ def remember(
             pinned=pinned,
             metadata=labels,
         )
-        show(ctx, fact, f"Remembered in the vault {vault!r} of {store.info().location}.", "", fact_table([fact]))
+        done = f"Remembered in the vault {vault!r} of {store.info().location}."
+        show(ctx, fact, done, *withheld(fact.withheld), "", fact_table([fact]))
 
 
 def recall(

@@ -1,6 +1,7 @@
 """Printing a command's result, for a person or for a script."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterable
 
 import typer
@@ -61,6 +62,12 @@ def progress(ctx: typer.Context) -> Progress:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def withheld(kinds: Iterable[str]) -> list[str]:
+    """A line that counts the secrets of each kind, if there were any."""
+    counts = ", ".join(counted(number, kind) for kind, number in Counter(kinds).items())
+    return [f"Withheld, since secrets are not stored: {counts}."] if counts else []
 
 
 def _console(*, width: int | None = None, stderr: bool = False) -> Console:

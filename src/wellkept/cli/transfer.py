@@ -18,7 +18,7 @@ from wellkept.cli.escapes import json_text
 from wellkept.cli.importing import Destination, ImportReport, import_messages
 from wellkept.cli.opening import find_vault, open_store
 from wellkept.cli.options import VaultName
-from wellkept.cli.output import counted, progress, show, wants_json
+from wellkept.cli.output import counted, progress, show, wants_json, withheld
 from wellkept.errors import InvalidInput
 from wellkept.records import Imported
 from wellkept.sources.json_objects import JsonObject, json_objects
@@ -58,7 +58,8 @@ def import_file(
         else:
             added = _import_exported(ctx, [first, *objects], vault)
             rows = _rows(added.episodes, added.claims, added.pages)
-            show(ctx, added, f"Imported {rows} into the vault {vault!r}.", *_repeated(added.repeated, "record"))
+            remarks = *_repeated(added.repeated, "record"), *withheld(added.withheld)
+            show(ctx, added, f"Imported {rows} into the vault {vault!r}.", *remarks)
 
 
 def export(
@@ -118,6 +119,9 @@ def _report_lines(report: ImportReport, vault: str) -> Iterator[str]:
     if report.skipped:
         yield "Skipped, in whole or in part:"
         yield from (f"  {skipped.place}: {skipped.reason}" for skipped in report.skipped)
+    if report.withheld:
+        yield "Withheld, since secrets are not stored:"
+        yield from (f"  {secret.place}: a {secret.kind}" for secret in report.withheld)
 
 
 def _repeated(number: int, noun: str) -> list[str]:

@@ -12,10 +12,11 @@ from wellkept.facts.graph import entity_key
 from wellkept.facts.intake import noted_claim
 from wellkept.facts.timeline import said_order
 from wellkept.facts.versions import Version
+from wellkept.language.secrets import marked_in
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import Result, Role, VaultOperation
 from wellkept.operations.entry import Entry
-from wellkept.operations.fields import FactText, Name, Time, start_of
+from wellkept.operations.fields import FactText, Name, Reference, Time, start_of
 from wellkept.operations.reads import known_entity
 from wellkept.recall.view import View
 from wellkept.records import Entity, Fact
@@ -84,7 +85,7 @@ class Correct(FactAmendment):
 
     text: FactText
     at: Time | None = None
-    source: Name | None = None
+    source: Reference | None = None
 
     def plan(self, view: View, entry: Entry) -> list[Claim]:
         old, changed_at = view.find_fact(self.fact_id), start_of(self.at, entry.settings.zone)
@@ -118,7 +119,7 @@ class Correct(FactAmendment):
         return [replace(claim, valid_from=changed_at) if changed_at and claim.kind != "event" else claim]
 
     def outcome(self, view: View, claims: list[Claim]) -> Fact:
-        return view.find_fact(claims[0].id).fact(view.moment)
+        return replace(view.find_fact(claims[0].id).fact(view.moment), withheld=marked_in(self.text, self.source))
 
 
 class Retract(FactAmendment):

@@ -7,6 +7,7 @@ from wellkept.errors import Conflict
 from wellkept.facts.intake import searchable_parts
 from wellkept.operations.backend import Backend
 from wellkept.operations.fields import instant
+from wellkept.operations.screening import screened
 from wellkept.storage.rows import Claim, Episode, VaultSettings
 from wellkept.storage.writer import Writer, write_to
 
@@ -27,13 +28,14 @@ class Entry:
         check: Callable[[Writer], None] | None = None,
         then: Callable[[Writer, list[Episode]], None] | None = None,
     ) -> tuple[list[Episode], list[Claim]]:
-        """Store the episodes that the vault lacks, with their claims, and return what was stored.
+        """Store the episodes that the vault lacks, with their claims and less any secrets, and return what was stored.
 
         `check` runs first under the vault's lock, and `then` last, with the episodes that were new.
         If anything raises, nothing is stored.
         """
         if not episodes and not claims:
             return [], []
+        episodes, claims = screened(episodes, claims)
         parts = searchable_parts(self._backend.embedder, episodes)
         self._backend.claim_vectors()
         with write_to(self._backend.database, self.settings, self.now) as writer:

@@ -1,4 +1,7 @@
-"""The kinds of value that requests carry, each with its checks."""
+"""The kinds of value that requests carry, each with its checks.
+
+Free text loses its secrets here, as the request is built. So they reach no extractor, embedder, server or fingerprint.
+"""
 
 import json
 from collections.abc import Mapping
@@ -9,6 +12,10 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, StrictInt, StrictStr, WithJsonSchema
 
 from wellkept import limits
+from wellkept.errors import InvalidInput
+from wellkept.language.secrets import secret_in_name, withhold, withhold_metadata
+
+MARKERS_COUNT = "That counts the markers for its secrets."
 
 _NOT_EMPTY = WithJsonSchema({"type": "string", "minLength": 1})  # for OpenAPI, which cannot see into a check
 
@@ -29,6 +36,22 @@ def _filled(limit: int, remedy: str = "") -> AfterValidator:
         return text
 
     return AfterValidator(check)
+
+
+def _withheld(limit: int) -> AfterValidator:
+    return AfterValidator(lambda text: checked_text(withhold(text), limit, MARKERS_COUNT))
+
+
+def checked_name(name: str) -> str:
+    """A name is refused and not redacted, since two names with one marker would become the same name."""
+    if kind := secret_in_name(name):
+        raise InvalidInput(f"It holds what looks like a {kind}, and secrets are not stored. Use a name without it.")
+    return name
+
+
+def _kept_metadata(value: object) -> dict[str, Any]:
+    given = _metadata(value)
+    return given if (kept := withhold_metadata(given)) == given else _metadata(kept)
 
 
 def _metadata(value: object) -> dict[str, Any]:
@@ -59,7 +82,9 @@ def _time(value: object) -> datetime | date:
         try:
             value = (date if len(text) <= len("2026-03-02") else datetime).fromisoformat(text.upper())
         except ValueError:
-            raise ValueError(f"{text[:40]!r} is not an ISO 8601 time, such as 2026-03-02T09:00Z.") from None
+            raise ValueError(
+                f"{withhold(text[:1000])[:40]!r} is not an ISO 8601 time, such as 2026-03-02T09:00Z."
+            ) from None
     if not isinstance(value, date):
         raise ValueError(f"It must be a datetime, a date or ISO 8601 text, not {type(value).__name__}.")
     if not 1000 <= value.year <= 9000:
@@ -75,12 +100,19 @@ def _time_zone(name: str) -> str:
     return name
 
 
-Name = Annotated[StrictStr, _filled(limits.NAME_CHARACTERS), _NOT_EMPTY]
-FactText = Annotated[StrictStr, _filled(limits.FACT_CHARACTERS, "Give a long text to observe instead."), _NOT_EMPTY]
+Name = Annotated[StrictStr, _filled(limits.NAME_CHARACTERS), AfterValidator(checked_name), _NOT_EMPTY]
+Reference = Annotated[StrictStr, _filled(limits.NAME_CHARACTERS), _withheld(limits.NAME_CHARACTERS), _NOT_EMPTY]
+FactText = Annotated[
+    StrictStr,
+    _filled(limits.FACT_CHARACTERS, "Give a long text to observe instead."),
+    _withheld(limits.FACT_CHARACTERS),
+    _NOT_EMPTY,
+]
 MessageText = Annotated[StrictStr, _filled(limits.MESSAGE_CHARACTERS), _NOT_EMPTY]
 TimeZone = Annotated[Name, AfterValidator(_time_zone)]
-Query = Annotated[StrictStr, _filled(limits.QUERY_CHARACTERS), _NOT_EMPTY]
+Query = Annotated[StrictStr, _filled(limits.QUERY_CHARACTERS), _withheld(limits.QUERY_CHARACTERS), _NOT_EMPTY]
 Metadata = Annotated[dict[str, Any], PlainValidator(_metadata), WithJsonSchema({"type": "object"})]
+KeptMetadata = Annotated[dict[str, Any], PlainValidator(_kept_metadata), WithJsonSchema({"type": "object"})]
 Time = Annotated[
     datetime | date,
     PlainValidator(_time),

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, field_serializer
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator
 
 from wellkept import limits
-from wellkept.operations.fields import Metadata, Name, Time, checked_text
+from wellkept.language.secrets import withhold
+from wellkept.operations.fields import MARKERS_COUNT, KeptMetadata, Name, Time, checked_text
 
 _ROLE_SYNONYMS = {"human": "user", "ai": "assistant", "model": "assistant", "function": "tool", "developer": "system"}
 _Content = str | list[str | dict[str, Any]] | None
@@ -29,8 +30,11 @@ def _content(content: object) -> str | list[Any] | None:
         content = list(content)
         if not all(isinstance(part, str | Mapping) for part in content):
             raise ValueError('Each part must be text or a mapping, such as {"type": "text", "text": "…"}.')
-    checked_text(_text(content), limits.MESSAGE_CHARACTERS, "Send it as several messages.")
-    return content
+    said = checked_text(_text(content), limits.MESSAGE_CHARACTERS, "Send it as several messages.")
+    text = checked_text(withhold(said), limits.MESSAGE_CHARACTERS, MARKERS_COUNT)
+    if isinstance(content, list):  # an image is not kept, so it is not sent to a server either
+        return [text, *({"type": it} for it in _other_parts(content))]
+    return content and text
 
 
 def _text(content: str | list[Any] | None) -> str:
@@ -40,8 +44,14 @@ def _text(content: str | list[Any] | None) -> str:
     return "\n".join(text for text in texts if isinstance(text, str))
 
 
+def _other_parts(content: str | list[Any] | None) -> list[str]:
+    parts = content if isinstance(content, list) else []
+    others = (part for part in parts if isinstance(part, Mapping) and not isinstance(part.get("text"), str))
+    return [str(part.get("type", "untyped"))[:40] for part in others]
+
+
 class Message(BaseModel):
-    """Other keys of the chat form, such as `tool_calls`, are allowed and not kept."""
+    """It holds only what is kept. Other keys of the chat form, such as `tool_calls`, are allowed and dropped."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
@@ -50,23 +60,20 @@ class Message(BaseModel):
     name: Annotated[Name | None, BeforeValidator(_label)] = None
     id: Annotated[Name | None, BeforeValidator(_label)] = None
     at: Time | None = None
-    metadata: Metadata | None = None
-
-    @field_serializer("content", when_used="json")
-    def _what_is_kept(self, content: str | list[Any] | None) -> _Content:
-        """An image is not kept, so it is not sent to a server either."""
-        return [self.text, *({"type": it} for it in self.other_parts)] if isinstance(content, list) else content
+    metadata: KeptMetadata | None = None
 
     @property
     def text(self) -> str:
         return _text(self.content)
 
     @property
+    def is_kept(self) -> bool:
+        return self.role != "system" and bool(self.text.strip())
+
+    @property
     def other_parts(self) -> list[str]:
         """The types of the parts that are not text."""
-        parts = self.content if isinstance(self.content, list) else []
-        others = (part for part in parts if isinstance(part, Mapping) and not isinstance(part.get("text"), str))
-        return [str(part.get("type", "untyped"))[:40] for part in others]
+        return _other_parts(self.content)
 
 
 def _batch(messages: object) -> list[Any]:

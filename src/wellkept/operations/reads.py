@@ -11,6 +11,7 @@ from wellkept import limits
 from wellkept.errors import InvalidInput, NotFound
 from wellkept.facts.graph import entity_key
 from wellkept.facts.versions import Version, source
+from wellkept.language.secrets import withhold
 from wellkept.language.words import fold
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import VaultOperation
@@ -32,6 +33,8 @@ def _item_limit(limit: int) -> int:
 
 
 Limit = Annotated[StrictInt, Field(ge=1), AfterValidator(_item_limit)]
+VisibleText = Annotated[StrictStr, AfterValidator(withhold)]
+"""A message that the caller holds, in the form in which it would have been stored."""
 Kinds = Annotated[
     frozenset[Literal[Kind, "episode", "page"]],
     Field(min_length=1),
@@ -56,7 +59,7 @@ class RecallQuery(SharedRead[Recall]):
     origin: Name | None = None
     where: Metadata | None = None
     profile: StrictBool = False
-    visible: Annotated[tuple[StrictStr, ...], Field(max_length=limits.BATCH_MESSAGES)] = ()
+    visible: Annotated[tuple[VisibleText, ...], Field(max_length=limits.BATCH_MESSAGES)] = ()
 
     def run(self, backend: Backend) -> Recall:
         with self.mirrors(backend) as mirrors:

@@ -14,9 +14,8 @@ from wellkept.operations.backend import Backend
 from wellkept.operations.base import Operation
 from wellkept.operations.keys import CreateKey, RevokeKey, RotateKey, managed_key
 from wellkept.operations.merging import RollBackOrigin, receipt_for
-from wellkept.operations.reads import fact_of
 from wellkept.operations.runs import RollBack
-from wellkept.operations.transfer import ImportRecords
+from wellkept.operations.transfer import ImportRecords, withheld_from
 from wellkept.operations.vaults import EraseVault, out_of_reach
 from wellkept.operations.writes import Observe, Remember
 from wellkept.recall.view import View
@@ -37,7 +36,7 @@ def replay(operation: Operation[Any], backend: Backend, trace: Trace) -> Any:
 @replay.register
 def _observe(operation: Observe, backend: Backend, trace: Trace) -> Observed:
     episodes, claims = _added(backend, operation.vault, trace)
-    kept = sum(message.role != "system" and bool(message.text.strip()) for message in operation.messages)
+    kept = sum(message.is_kept for message in operation.messages)
     states = _proposal_states(backend, operation, claims, trace)
     return Observed(
         stored=len(episodes),
@@ -48,13 +47,14 @@ def _observe(operation: Observe, backend: Backend, trace: Trace) -> Observed:
         pending=sum(map(is_read, episodes)) if backend.worker else 0,
         proposed=len(states) - states.count("shared"),
         shared=states.count("shared"),
+        withheld=operation.withheld(),
     )
 
 
 @replay.register
 def _remember(operation: Remember, backend: Backend, trace: Trace) -> Fact:
     _, claims = _added(backend, operation.vault, trace)
-    return fact_of(backend, operation.vault, claims[0].id)
+    return operation.outcome(backend, claims[0])
 
 
 @replay.register(Amendment)
@@ -73,7 +73,14 @@ def _import(operation: ImportRecords, backend: Backend, trace: Trace) -> Importe
     rest = operation.run(backend)  # it passes over what is there, and the first run may not have reached its end
     episodes, claims = trace["episodes"], trace["claims"]
     repeated = rest.repeated - episodes - claims
-    return replace(rest, episodes=rest.episodes + episodes, claims=rest.claims + claims, repeated=repeated)
+    earlier, _ = _added(backend, operation.vault, trace)
+    return replace(
+        rest,
+        episodes=rest.episodes + episodes,
+        claims=rest.claims + claims,
+        repeated=repeated,
+        withheld=withheld_from(earlier) + rest.withheld,
+    )
 
 
 @replay.register

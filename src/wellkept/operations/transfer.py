@@ -1,6 +1,6 @@
 """Moving a vault between stores: its settings, episodes and claims as plain records."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from datetime import datetime
 from typing import Annotated, Any, Literal
@@ -9,13 +9,14 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictBool, St
 from pydantic_core import to_jsonable_python
 
 from wellkept.errors import Conflict, InvalidInput
+from wellkept.language.secrets import marked_in
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import VaultOperation
 from wellkept.operations.entry import Entry
-from wellkept.operations.fields import MessageText, Metadata, Name, TimeZone
+from wellkept.operations.fields import KeptMetadata, MessageText, Name, Reference, TimeZone
 from wellkept.operations.wiki.transfer import PageRecord, export_pages, import_pages
 from wellkept.recall.mirror import Mirror
-from wellkept.records import Imported, Kind
+from wellkept.records import Imported, Kind, SecretKind
 from wellkept.storage.rows import Action, Authority, Claim, Episode, Role, VaultSettings
 from wellkept.storage.vaults import create_vault, find_vault
 from wellkept.storage.writer import Writer
@@ -47,8 +48,8 @@ class _EpisodeRecord(_Record):
     session: Name | None
     origin: Name | None
     message_id: Name | None
-    reference: Name | None
-    metadata: Metadata
+    reference: Reference | None
+    metadata: KeptMetadata
 
 
 class _ClaimRecord(_Record):
@@ -109,7 +110,8 @@ class ImportRecords(VaultOperation[Imported]):
             create_vault(backend.database, entry.settings)
         episodes, claims = entry.commit(episodes, claims, check=none_arrived_meanwhile)
         given = sum(record.type != "vault" for record in self.records)
-        return Imported(len(episodes), len(claims), repeated=given - len(episodes) - len(claims) - pages, pages=pages)
+        repeated = given - len(episodes) - len(claims) - pages
+        return Imported(len(episodes), len(claims), repeated, pages, withheld_from(episodes))
 
     def _settings(self, mirror: Mirror) -> VaultSettings:
         """The exported settings, which apply if this import creates the vault."""
@@ -131,6 +133,10 @@ class ImportRecords(VaultOperation[Imported]):
                 claims.append(Claim(**_values(record, episode=episode), recorded_at=now))
                 claim_ids.add(record.id)
         return episodes, claims
+
+
+def withheld_from(episodes: Iterable[Episode]) -> tuple[SecretKind, ...]:
+    return marked_in(*([it.text, it.reference, it.metadata] for it in episodes))
 
 
 def _records(mirror: Mirror) -> Iterator[dict[str, Any]]:

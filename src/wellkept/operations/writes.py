@@ -11,15 +11,16 @@ from wellkept.errors import InvalidInput
 from wellkept.facts.extractors import Piece, built_in, find_claims
 from wellkept.facts.intake import noted_claim
 from wellkept.facts.llm.prompts import is_read
+from wellkept.language.secrets import marked_in
 from wellkept.operations.backend import Backend
 from wellkept.operations.base import Result, Role, VaultOperation
 from wellkept.operations.delivery import Proposer, Sender
 from wellkept.operations.entry import Entry
-from wellkept.operations.fields import FactText, Metadata, Name, Time, start_of
+from wellkept.operations.fields import FactText, KeptMetadata, Name, Reference, Time, start_of
 from wellkept.operations.jobs import queue_extraction
 from wellkept.operations.messages import Batch, Message
 from wellkept.operations.reads import fact_of
-from wellkept.records import Fact, Kind, Observed, Skipped
+from wellkept.records import Fact, Kind, Observed, Skipped, Withheld
 from wellkept.storage.rows import Claim, Episode, new_id
 from wellkept.storage.writer import Writer
 
@@ -79,10 +80,15 @@ class Observe(Write[Observed]):
             pending=sum(map(is_read, stored)) if worker else 0,
             proposed=proposed,
             shared=shared,
+            withheld=self.withheld(),
         )
 
+    def withheld(self) -> tuple[Withheld, ...]:
+        kept = ((position, message) for position, message in enumerate(self.messages) if message.is_kept)
+        return tuple(Withheld(position, kind) for position, it in kept for kind in marked_in(it.text, it.metadata))
+
     def _episode(self, message: Message, entry: Entry) -> Episode | None:
-        if message.role == "system" or not message.text.strip():
+        if not message.is_kept:
             return None
         return Episode(
             id=new_id(),
@@ -112,14 +118,14 @@ class Remember(Write[Fact]):
 
     text: FactText
     kind: Kind | None = None
-    source: Name | None = None
+    source: Reference | None = None
     by: Name | None = None
     at: Time | None = None
     valid_from: Time | None = None
     valid_to: Time | None = None
     key: Name | None = None
     pinned: StrictBool = False
-    metadata: Metadata | None = None
+    metadata: KeptMetadata | None = None
 
     def run(self, backend: Backend) -> Fact:
         entry = Entry(backend, backend.settings_of(self.vault))
@@ -145,4 +151,8 @@ class Remember(Write[Fact]):
         entry.commit([note], [claim], then=proposer.record if proposer else None)
         if proposer:
             proposer.send()
-        return fact_of(backend, self.vault, claim.id)
+        return self.outcome(backend, claim)
+
+    def outcome(self, backend: Backend, claim: Claim) -> Fact:
+        withheld = marked_in(self.text, self.source, self.metadata)
+        return replace(fact_of(backend, self.vault, claim.id), withheld=withheld)

@@ -11,10 +11,12 @@ from wellkept.records.memory import (
     Profile,
     Recall,
     Relation,
+    SecretKind,
     Skipped,
     Source,
     Status,
     When,
+    Withheld,
 )
 from wellkept.records.stores import Receipt, StoreInfo, VaultInfo
 
@@ -36,6 +38,7 @@ __all__ = [
     "Receipt",
     "Relation",
     "Run",
+    "SecretKind",
     "Skipped",
     "Source",
     "Status",
@@ -44,4 +47,5 @@ __all__ = [
     "Usage",
     "VaultInfo",
     "When",
+    "Withheld",
 ]

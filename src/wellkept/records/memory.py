@@ -1,6 +1,6 @@
 """What is remembered, and what is recalled."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal, TypeAlias
 
@@ -9,6 +9,7 @@ When: TypeAlias = datetime | date | str
 
 Kind: TypeAlias = Literal["fact", "preference", "decision", "constraint", "event", "task", "procedure"]
 Status: TypeAlias = Literal["current", "disputed", "superseded", "ended", "retracted", "expired"]
+SecretKind: TypeAlias = Literal["password", "key", "private key", "card number"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,8 @@ class Fact:
     pinned: bool
     metadata: dict[str, Any]
     sources: tuple[Source, ...]
+    withheld: tuple[SecretKind, ...] = field(default=(), compare=False)
+    """In the result of `remember` or `correct`: each secret for which a marker was stored."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +87,14 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True)
+class Withheld:
+    """A secret for which a marker was stored. `position` is that of its message, and counts from 0."""
+
+    position: int
+    kind: SecretKind
+
+
+@dataclass(frozen=True, slots=True)
 class Observed:
     """What became of the messages given to `observe`."""
 
@@ -101,6 +112,7 @@ class Observed:
     """How many of the statements wait for their owner to accept them for the handle's `share_to` vault."""
     shared: int = 0
     """How many went there automatically."""
+    withheld: tuple[Withheld, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +125,8 @@ class Imported:
     """How many the vault already held."""
     pages: int = 0
     """Versions of pages."""
+    withheld: tuple[SecretKind, ...] = ()
+    """Each marker in the episodes that were added, whether it was put there now or before the export."""
 
 
 @dataclass(frozen=True, slots=True)

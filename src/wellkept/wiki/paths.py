@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wellkept import limits
 from wellkept.errors import InvalidInput
+from wellkept.language.secrets import secret_in_name
 
 SUFFIX = ".md"
 
@@ -22,6 +23,8 @@ def page_path(name: str) -> str:
     limits.within(len(path), limits.PAGE_PATH_CHARACTERS, "characters")
     if found := _UNPORTABLE.search(path):
         raise InvalidInput(f"A path cannot hold {found[0]!r}, which some systems refuse in a file's name.")
+    if kind := secret_in_name(path):
+        raise InvalidInput(f"The path holds what looks like a {kind}, and secrets are not stored. Choose another.")
     *folders, file = path.split("/")
     for step in (*folders, file):
         if not step or step.startswith("."):

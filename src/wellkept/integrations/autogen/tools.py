@@ -51,7 +51,8 @@ class RememberTool(_VaultTool[RememberArguments]):
     async def run(self, args: RememberArguments, cancellation_token: CancellationToken) -> str:
         # A model chose these words, so they must not pass for the user's.
         fact = await self._link.call(lambda vault: vault.remember(args.text, by="assistant"))
-        return f"Remembered as {fact.id[:SHORT_ID]}."
+        withheld = f" Withheld, since secrets are not stored: {', '.join(fact.withheld)}." if fact.withheld else ""
+        return f"Remembered as {fact.id[:SHORT_ID]}.{withheld}"
 
 
 @final

@@ -5,6 +5,8 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, StrictInt, StrictStr
 
 from wellkept import limits
+from wellkept.errors import InvalidInput
+from wellkept.language.secrets import find_secrets, withhold
 from wellkept.operations.fields import checked_text
 from wellkept.wiki.paths import page_path
 
@@ -15,14 +17,25 @@ def page_text(text: str) -> str:
     return text
 
 
+def free_of_secrets(text: str) -> str:
+    """A page is refused and not redacted, so that it always equals what its author wrote, and their file."""
+    for secret in find_secrets(text):
+        line = text.count("\n", 0, secret.start) + 1
+        raise InvalidInput(
+            f"Line {line} holds what looks like a {secret.kind}, and secrets are not stored. "
+            "Say where it is kept, or write a placeholder such as <password>."
+        )
+    return text
+
+
 def _note(text: str | None) -> str | None:
-    return checked_text(text or "", limits.NAME_CHARACTERS) or None
+    return withhold(checked_text(text or "", limits.NAME_CHARACTERS))[: limits.NAME_CHARACTERS] or None
 
 
 _MOST = 2**31 - 2  # what the column holds, less room for one more
 
 PagePath = Annotated[StrictStr, AfterValidator(page_path)]
-PageText = Annotated[StrictStr, AfterValidator(page_text)]
+PageText = Annotated[StrictStr, AfterValidator(page_text), AfterValidator(free_of_secrets)]
 Note = Annotated[StrictStr | None, AfterValidator(_note)]
 BaseVersion = Annotated[StrictInt, Field(ge=0, le=_MOST)]
 VersionNumber = Annotated[StrictInt, Field(ge=1, le=_MOST)]

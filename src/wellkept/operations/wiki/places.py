@@ -6,7 +6,7 @@ from pathlib import Path
 from wellkept import limits
 from wellkept.errors import InvalidInput, LimitExceeded, Unavailable
 from wellkept.operations.backend import Backend
-from wellkept.operations.wiki.fields import page_text
+from wellkept.operations.wiki.fields import free_of_secrets, page_text
 from wellkept.sources.decoding import as_western, text_chunks
 from wellkept.storage.database import Connection
 from wellkept.storage.dialects import SQLite
@@ -74,11 +74,12 @@ def text_of(raw: bytes) -> str:
     """A file's text. UTF-8 keeps its byte-order mark and line ends, so that it can be written back as it was."""
     limits.within(len(raw), limits.PAGE_BYTES, "bytes", "Divide it into several pages.")
     try:
-        return page_text(_decoded(raw))
+        text = page_text(_decoded(raw))
     except LimitExceeded:
         raise
     except ValueError:
         raise InvalidInput("It holds NUL bytes, or is not UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.") from None
+    return free_of_secrets(text)
 
 
 def reason(error: Exception) -> str:
