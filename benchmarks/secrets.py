@@ -14,19 +14,8 @@ from wellkept.language.secrets import find_secrets, withhold
 MEGABYTE = 1_000_000
 HOSTILE = [
     *("a", "4", " ", "4111 ", "password", "password ", "password is ", "password for a ", "pwd='", "pin ", "pw:\n"),
-    *(
-        "token=",
-        "secret to a ",
-        "bearer ",
-        "eyJ",
-        "eyJ-",
-        "eyJaaaaaaaaa.",
-        "sk-",
-        "://",
-        "://a:@",
-        "curl ",
-        "pwd=a1b2 ",
-    ),
+    *("pwd=a1b2 ", "token=", "secret to a ", "bearer ", "curl "),
+    *("eyJ", "eyJ-", "eyJaaaaaaaaa.", "sk-", "://", "://a:@"),
     *("-----BEGIN " + "PRIVATE KEY-----", "-----END " + "PRIVATE KEY-----", "4111" + "1111" * 3 + " "),
 ]
 

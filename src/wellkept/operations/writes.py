@@ -90,6 +90,7 @@ class Observe(Write[Observed]):
     def _episode(self, message: Message, entry: Entry) -> Episode | None:
         if not message.is_kept:
             return None
+        assert message.role != "system"
         return Episode(
             id=new_id(),
             text=message.text,

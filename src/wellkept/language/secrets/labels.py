@@ -24,7 +24,7 @@ _LINK = r"""
 """
 _QUOTED = r"""(?:\\?["'`“‘«]|\*\*)(?P<quoted>[^\s"'`*\\][^\n]{0,200}?)(?:\\?["'`”’»]|\*\*)(?![^\W_])"""
 _PASSWORD = re.compile(
-    rf"""(?P<label>{PASSWORD_LABEL}|(?<![a-z])(?:pw|pass|pin(?:[ ](?:code|number))?)) {_LINK}
+    rf"""(?P<label>(?<!\b1)(?:{PASSWORD_LABEL})|(?<![a-z])(?:pw|pass|pin(?:[ ](?:code|number))?)) {_LINK}
     (?={_QUOTED}|["'`“‘]?(?P<bare>(?:(?!\\[nr])\S){{1,200}}+))""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -44,11 +44,13 @@ _NEXT_FIELD = re.compile(r"""[&;,]["']?[A-Za-z_ ]{1,30}["']?[=:]|["'][,;)}\]]|</
 _CLAUSE_END = re.compile(r"""[.,;!&"')]|[ \t]*(?:\r|\n|\\n|$)| (?:and|but|so|if|btw|for now)\b""")
 _CODE = re.compile(
     r"(?:[A-Za-z_$][\w$]*(?:\.|->|::))*[A-Za-z_$][A-Za-z_]*[(\[]|[a-z_]+(?:\.[A-Za-z_]+)+$|~?/\w+/|\w+://"
+    r"|![A-Z][A-Za-z]+$"  # a YAML tag
 )
 _IDENTIFIER = re.compile(r"[a-z]+(?:_[a-z]+)+|[A-Z]+(?:_[A-Z]+)+|(?i:[a-z_-]*(?:pass|pwd|secret)[a-z_-]*)")
 _MEASURE = re.compile(
     r"\d{1,3}(?:[-–+]\d{0,3})?-?(?:char|digit|bit|byte|day|word|letter|factor|step)\w*|\d{1,3}[-–]\d{1,3}|\d+%"
-    r"|(?:sha|aes|md|utf|base|argon|pbkdf|rsa|wpa|oauth)-?\d{1,3}(?:id|[/-][\w-]+)?|\d{4}-\d\d-\d\d|1password",
+    r"|(?:sha|aes|md|utf|base|argon|pbkdf|rsa|wpa|oauth)-?\d{1,3}(?:id|[/-][\w-]+)?|\d{4}-\d\d-\d\d|1password"
+    r"|[$€£]\d[\d,.]*(?:/[a-z]+)?",
     re.IGNORECASE,
 )
 _WORDS = re.compile(r"[^\W\d_]+(?:[-/'’][^\W\d_]+)*[!?]*")
@@ -66,7 +68,7 @@ _TALK_WORDS = frozenset(_TALK.split()) | STOP_WORDS
 _RANDOM = re.compile(
     r"[A-Za-z]\d+[A-Za-z]|\d[A-Za-z]+\d|[A-Za-z]\d{3}|\d{3}[A-Za-z]|\d{12}|(?:[a-z]{1,2}[A-Z]{1,3}){4}"
 )
-_PUBLIC = re.compile(r"0x[0-9a-fA-F]{40}$|pk_(?:live|test)_|~?/[a-z]+/|[a-z_]+\.[A-Za-z_]+(?:\.|$)")
+_PUBLIC = re.compile(r"0x[0-9a-fA-F]{40}$|pk_(?:live|test)_|~?/[a-z]+/|[a-z_]+\.[A-Za-z_]+(?:\.|$)|[\w-]+\.[a-z]{3,4}$")
 
 
 def passwords(text: str) -> Iterator[Span]:
