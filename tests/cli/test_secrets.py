@@ -17,3 +17,9 @@ def test_an_import_names_the_line_and_derives_no_id_from_the_secret(shell):
         return [episode["message_id"] for episode in shell.episodes(vault)]
 
     assert imported(PASSWORD, "ana") == imported("hunter2", "bram")
+
+
+def test_an_error_does_not_quote_a_secret(shell):
+    line = f'{{"role": "user", "content": "My password is {PASSWORD}" oops}}'
+    error = shell.error("import", "-", "--vault", "ana", input=line)
+    assert ("not valid JSON" in error, traces_in(error)) == (True, [])

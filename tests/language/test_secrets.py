@@ -42,6 +42,8 @@ def test_a_providers_key_is_known_by_its_form(key):
         '{\\"client_secret\\": \\"§\\"}',
         "export AWS_SECRET_ACCESS_KEY=§",
         "MAPS_KEY=§",
+        "SECRET_KEY_BASE=§",
+        "My OpenWeather key is §",
         "My API key for the weather service is §.",
         "here is the token §, keep it safe",
         "Authorization: Bearer §",
@@ -81,6 +83,8 @@ def test_any_key_is_known_by_its_label(template):
         "redis://:§@cache",
         "curl -u ana:§ https://example.org",
         "**Password:** §",
+        "Password (staging): §",
+        'password: str = "§"',
         "| password: `§` |",
         "Mein Passwort ist §.",
         "My password is §. Yes, § exactly.",
@@ -101,6 +105,13 @@ def test_a_password_goes_and_the_words_around_it_stay(template):
         ("password: §", "123456"),
         ("The password is §", "Password123"),
         ("password=§", "letmein"),
+        ("my password is § please remember it", "sunflower"),
+        ("DB_PASSWORD=§", "supersecret"),
+        ('{"password": "§"}', "my_dog_rex"),
+        ("My password is §", "Tiger(2024)"),
+        ("I changed my password to §", "48213377"),
+        ("§ is my password", "hunter2"),
+        ("https://ana@example.org:§@proxy.example.org", "Hunt/er2"),
     ],
 )
 def test_a_poor_password_is_a_password_too(template, password):
@@ -134,7 +145,7 @@ def test_a_private_key_goes_whole_or_cut_off(block):
     "number", [CARD, CARD.replace(" ", ""), CARD.replace(" ", "-"), "3782 822463 " + "10005", "5555" * 3 + "4444"]
 )
 def test_a_card_number_goes_however_it_is_grouped(number):
-    for template in ("§", "My card is §.", "§ 12/27", "ana,§,12/27", "For the order, card number §", "卡号§"):
+    for template in ("§", "My card is §.", "§ 12/27", "ana,§,12/27", "The card I used for the order is §", "卡号§"):
         withheld_from(template, number, "card number")
 
 
@@ -177,6 +188,24 @@ def test_a_card_number_goes_however_it_is_grouped(number):
         "Weekly pass: €32.50/week",
         "DatabasePassword: !Ref Parameter",
         "credentials = 'shop-482913-7c1d9e.json'",
+        "docker run -v $PWD:/app node",
+        "PWD=/app",
+        "Password: [1Password](https://example.org/vault/x)",
+        "Password: `op://prod/db/password`",
+        "Password: [[Team vault]]",
+        "Password: secret/prod/db",
+        "Password: Bitwarden",
+        "kubectl get secret k8s-dashboard-token",
+        "sudo passwd user01",
+        "--- PASS: TestOAuth2",
+        "Boarding pass: BA2490",
+        f"CACHE_KEY={COMMIT}",
+        '{"password": "Password is required"}',
+        "login(username=username, password=creds)",
+        "I forgot my password for the portal and my order is ORD-88812.",
+        "I forgot my password for Office365.",
+        "Send the new password to ana1@example.com",
+        "The deadline to change your password is Friday.",
         "My boarding pass is AB1234",
         "The secret is patience, a token of thanks, and the key is practice.",
         "max_tokens=4096000000 and next_page_token=" + NOISE,
@@ -192,15 +221,40 @@ def test_what_only_looks_like_a_secret_survives(text):
     assert withhold(text) == text
 
 
+@pytest.mark.parametrize(
+    "template",
+    [
+        "I changed my password from § to §",
+        "My username and password are ana and §",
+        "| User | Password |\n|---|---|\n| ana | § |",
+        "Password:\n```\n§\n```",
+        "<password>§</password>",
+        "DB_PASSWORD_PROD=§",
+    ],
+)
+def test_what_can_only_be_a_password_goes_from_anywhere_near_the_word(template):
+    withheld_from(template, "Hunter2!", "password")
+
+
+def test_a_quoted_key_goes_up_to_its_closing_quote():
+    withheld_from("SECRET_KEY = '§'", NOISE[:10] + "#r5^t1*y6=u3!", "key")
+
+
 def test_metadata_is_judged_by_its_keys_too():
     number = CARD.replace(" ", "")
     kept = {"has_password": True, "order_id": number, "id": int(number), "tokens": 12, "api_key": "<your-key>"}
+    kept |= {"cookie": "accepted", "forgot_password": "clicked", "pwd": "/home/ana", "password": {"min_length": 12}}
     given = {"db": {"Password": "weak", "note": [f"use {API_KEY}"]}, "card": int(number), "token": NOISE}
     assert withhold_metadata(kept | given) == kept | {
         "db": {"Password": "[withheld: password]", "note": ["use [withheld: key]"]},
         "card": "[withheld: card number]",
         "token": "[withheld: key]",
     }
+
+
+@pytest.mark.parametrize("name", ["API key rotation-2026Q1", "Forgot password: ticket-4821", "reset-password:4821"])
+def test_a_name_may_speak_of_secrets(name):
+    assert secret_in_name(name) is None
 
 
 def test_a_numeric_id_is_a_name_even_with_a_cards_check_digit():

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.dummies import PASSWORD, traces_in
 from tests.mcp.calling import follow
 from wellkept.server.limits import Limits
 
@@ -36,6 +37,12 @@ def test_nothing_is_answered_without_a_working_key(served):
 
     for answer in (client.post(), Client(served).post(), served.http().get("/mcp")):
         assert (answer.status_code, answer.headers["www-authenticate"]) == (401, "Bearer")
+
+
+def test_a_malformed_call_leaves_nothing_of_itself_in_the_log(served, caplog):
+    client = Client(served, vaults=["ana"], role="write")
+    assert "error" in client.post("tools/call", name="remember", arguments=f"pwd={PASSWORD}").json()
+    assert traces_in(caplog.text) == []
 
 
 def test_a_read_key_sees_and_runs_only_the_reading_tools(served):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.dummies import PASSWORD, traces_in
@@ -18,6 +20,19 @@ def test_a_secret_cannot_arrive_apart_from_its_label(filed):
     filed.write("staging", "# Staging\n\n## Password:\n", base_version=0)
     with pytest.raises(InvalidInput, match="looks like a password"):
         filed.write_section("staging", "Password:", PASSWORD, base_version=1)
+
+
+def test_a_promotion_cannot_bring_one_in_its_heading(file_store, filed):
+    fact = file_store.vault("ana").remember("The office is in Ghent")
+    with pytest.raises(InvalidInput, match="looks like a password"):
+        filed.promote(fact.id, "office", heading=f"Wifi password {PASSWORD}", directly=True)
+
+
+def test_an_imported_history_is_redacted_since_nobody_could_mend_it(file_store, filed):
+    filed.write("staging", LEAK.replace(PASSWORD, "<here>"), base_version=0)
+    records = json.loads(json.dumps(list(file_store.vault("ana").export())).replace("<here>", PASSWORD))
+    assert file_store.vault("new").import_records(records).withheld == ("password",)
+    assert file_store.vault("new").wiki.read("staging").content == LEAK.replace(PASSWORD, "[withheld: password]")
 
 
 def test_a_file_edited_by_hand_is_reported_and_not_indexed(filed, no_delay, tmp_path):

@@ -105,13 +105,15 @@ class ImportRecords(VaultOperation[Imported]):
             if not writer.ids_since(planned_at).isdisjoint([it.id for it in episodes] + [it.id for it in claims]):
                 raise Conflict("Another process is importing the same records. Repeat this import when it has ended.")
 
-        pages = import_pages(backend, entry.settings, [it for it in self.records if isinstance(it, PageRecord)])
+        versions = [it for it in self.records if isinstance(it, PageRecord)]
+        pages = import_pages(backend, entry.settings, versions)
         if self.records and not (episodes or claims):  # a vault that holds nothing yet still has its settings
             create_vault(backend.database, entry.settings)
         episodes, claims = entry.commit(episodes, claims, check=none_arrived_meanwhile)
         given = sum(record.type != "vault" for record in self.records)
         repeated = given - len(episodes) - len(claims) - pages
-        return Imported(len(episodes), len(claims), repeated, pages, withheld_from(episodes))
+        in_pages = marked_in(*(it.content for it in versions)) if pages else ()
+        return Imported(len(episodes), len(claims), repeated, pages, withheld_from(episodes) + in_pages)
 
     def _settings(self, mirror: Mirror) -> VaultSettings:
         """The exported settings, which apply if this import creates the vault."""

@@ -126,7 +126,7 @@ class Imported:
     pages: int = 0
     """Versions of pages."""
     withheld: tuple[SecretKind, ...] = ()
-    """Each marker in the episodes that were added, whether it was put there now or before the export."""
+    """Each marker in the episodes and pages that were added, whether it was put there now or before the export."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 from wellkept import limits
 from wellkept.errors import InvalidInput, LimitExceeded
+from wellkept.language.secrets import find_secrets, withhold
 from wellkept.sources.decoding import as_western, text_chunks
 
 OBJECT_CHARACTERS = 16 * limits.MESSAGE_CHARACTERS
@@ -45,7 +46,9 @@ def json_objects(stream: BinaryIO, encoding: str | None = None) -> Iterator[Json
         elif _REMARK.fullmatch(rest := scanner.rest_of_line()):
             scanner.advance(len(rest))
         else:
-            raise InvalidInput(f"Line {scanner.line}: {rest[:40]!r} is not a JSON object, such as {_EXAMPLE}.")
+            raise InvalidInput(
+                f"Line {scanner.line}: {withhold(rest[:1000])[:40]!r} is not a JSON object, such as {_EXAMPLE}."
+            )
     if open_arrays:
         raise InvalidInput(f"Line {open_arrays[-1]}: This array is never closed. The file may be cut short.")
 
@@ -123,11 +126,13 @@ class _Scanner:
             return InvalidInput(f"Line {self.line}: This object is never closed. The file may be cut short.")
         line = self.line + self._text.count("\n", self._at, error.pos)
         where = f" on line {line}" if line != self.line else ""
-        near = self._text[max(self._at, error.pos - 20) : error.pos + 20]
+        near = f", near {self._text[max(self._at, error.pos - 20) : error.pos + 20]!r}"
+        if find_secrets(self._text[max(self._at, error.pos - 4000) : error.pos + 200]):
+            near = ""
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         if self._text[error.pos] in "]}" and self._text[self._at : error.pos].rstrip().endswith(","):
             cause = "There is a comma before a closing bracket"
-        return InvalidInput(f"Line {self.line}: This is not valid JSON. {cause}{where}, near {near!r}.")
+        return InvalidInput(f"Line {self.line}: This is not valid JSON. {cause}{where}{near}.")
 
 
 def _parse(text: str, start: int) -> tuple[dict[str, Any], int]:

@@ -20,7 +20,7 @@ _ISSUED = re.compile(
     """,
     re.VERBOSE,
 )
-_CALLED_A_CARD = re.compile(r"card|visa|amex|\bcc|\bpan\b|credit|debit|\bpa(?:y|id)\b|charge", re.IGNORECASE)
+_CALLED_A_CARD = re.compile(r"(?<![a-z])(?:card|visa|amex|cc|pan)(?![a-z])", re.IGNORECASE)
 _CALLED_OTHERWISE = re.compile(
     r"""(?<![a-z])(?:order|invoice|tracking|ref|reference|ticket|serial|imei|isbn|ean|booking|confirmation|parcel
     |shipment|transaction|barcode|sku|iban|id)s?
@@ -29,7 +29,7 @@ _CALLED_OTHERWISE = re.compile(
 )
 _INSIDE_AN_IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: [A-Z0-9]{4}){0,5} $")
 _SECURITY_CODE = re.compile(r"\bcv[vc]2?\b[\"']?(?: code| number)?(?: is| ?[:=])? ?[\"']?(\d{3,4})\b", re.IGNORECASE)
-_CONTEXT = 40
+_CONTEXT = 50
 
 
 def card_numbers(text: str) -> Iterator[Span]:
@@ -60,4 +60,4 @@ def _is_something_else(before: str) -> bool:
     if _INSIDE_AN_IBAN.search(before):
         return True
     label = _CALLED_OTHERWISE.search(before)
-    return bool(label and not _CALLED_A_CARD.search(before[max(label.start() - 7, 0) :]))
+    return bool(label and not _CALLED_A_CARD.search(before))

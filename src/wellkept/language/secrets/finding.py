@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wellkept.language.secrets import cards, formats, labels
+from wellkept.language.secrets.passwords import passwords
 from wellkept.language.sentences import Span
 from wellkept.records import SecretKind
 
@@ -36,15 +37,17 @@ def find_secrets(text: str) -> list[Secret]:
 
 
 def secret_in_name(name: str) -> SecretKind | None:
-    """As `find_secrets`, but stricter, since a name that holds one is refused."""
-    return next((it.kind for it in find_secrets(name) if not _is_just_a_name(name, it)), None)
+    """As `find_secrets`, but only where there is little doubt, since a name that holds one is refused."""
+    return next((it.kind for it in find_secrets(name) if _is_beyond_doubt(name, it)), None)
 
 
-def _is_just_a_name(name: str, secret: Secret) -> bool:
-    """Some numeric ids pass for cards by chance, and a title such as "Password policy2026" for a password."""
+def _is_beyond_doubt(name: str, secret: Secret) -> bool:
+    """Some numeric ids pass for cards by chance, and "reset-password:4821" for a password."""
     if secret.kind == "card number":
-        return name[secret.start : secret.end].isdigit() and "card" not in name.lower()
-    return secret.kind == "password" and not name[: secret.start].rstrip(" \"'").endswith((":", "=", " is"))
+        return not name[secret.start : secret.end].isdigit() or "card" in name.lower()
+    is_stated = name[: secret.start].rstrip(" \"'").endswith(("=", " is", " was"))
+    by_form = formats.private_keys, formats.provider_keys, formats.address_passwords
+    return is_stated or any(any(find(name)) for find in by_form)
 
 
 def _rules_for(text: str) -> Iterator[tuple[SecretKind, Iterator[Span]]]:
@@ -60,7 +63,7 @@ def _rules_for(text: str) -> Iterator[tuple[SecretKind, Iterator[Span]]]:
     if ("@" in text and "://" in text) or "curl " in text:
         yield "password", formats.address_passwords(text)
     if "pass" in low or "pw" in low or "pin" in low or "contraseña" in low or "woord" in low or "kennwort" in low:
-        yield "password", labels.passwords(text)
+        yield "password", passwords(text)
     if b"0000" in raw.translate(_DIGITS):
         yield "card number", cards.card_numbers(text)
     if "cv" in low:

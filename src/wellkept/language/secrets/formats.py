@@ -47,7 +47,8 @@ _BODY_BACKWARDS = re.compile(
 _KEY_MATERIAL = re.compile(r"[A-Za-z0-9+/=]{16}|^[A-Za-z0-9+/=]{4,}\r?$", re.MULTILINE)
 _LONGEST_KEY = 20_000
 
-_URL_PASSWORD = re.compile(r"://[^\s/:@\[]{0,100}+:(?!\d+[?#,\"'])([^\s/\"<>]{1,200})@(?=[\w\[])")
+_URL_PASSWORD = re.compile(r"://[^\s/:\[]{0,100}+:(?!\d+[/?#,\"'])((?:[^\s/\"<>]|/(?!/)){1,200})@(?=[\w\[])")
+_URL_TOKEN = re.compile(r"://([A-Za-z0-9]{30,200})@(?=\w)")
 _CURL_PASSWORD = re.compile(r"curl [^\n]{0,200}?(?<= )(?:-u|--user) [\"']?[^\s:]{1,100}+:([^\s\"']{1,200})")
 _NAMES_ITSELF = re.compile(r"(?:my|db|user)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token)", re.IGNORECASE)
 
@@ -74,7 +75,7 @@ def private_keys(text: str) -> Iterator[Span]:
 
 
 def address_passwords(text: str) -> Iterator[Span]:
-    for pattern in (_URL_PASSWORD, _CURL_PASSWORD):
+    for pattern in (_URL_PASSWORD, _URL_TOKEN, _CURL_PASSWORD):
         for found in pattern.finditer(text):
             if not (is_placeholder(found[1]) or _NAMES_ITSELF.fullmatch(found[1])):
                 yield found.span(1)

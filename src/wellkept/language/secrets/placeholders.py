@@ -12,8 +12,13 @@ _SHAPE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_VARIABLE = re.compile(r"[a-z]+(?:_[a-z]+)+|[A-Z]+(?:_[A-Z]+)+|(?i:[a-z_-]*(?:pass|pwd|secret)[a-z_-]*)")
 _LONGEST_READ = 200
 
 
 def is_placeholder(value: str) -> bool:
     return bool(_SHAPE.match(value[:_LONGEST_READ]))
+
+
+def is_variable(value: str) -> bool:
+    return bool(_VARIABLE.fullmatch(value[:_LONGEST_READ]))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wellkept.errors import Conflict, Error, Unavailable
 from wellkept.operations.backend import Backend
 from wellkept.operations.wiki.current import no_page
+from wellkept.operations.wiki.fields import free_of_secrets
 from wellkept.operations.wiki.files import reconcile
 from wellkept.storage.database import Connection
 from wellkept.storage.pages import Version, add_version, latest_versions, versions_at
@@ -43,6 +44,9 @@ class Saved(NamedTuple):
 
 def save(backend: Backend, name: str, edits: Sequence[Edit], by: str | None, *, skip_stale: bool = False) -> Saved:
     """Commit all the edits or none, and then write their files. With `skip_stale`, commit those that still apply."""
+    for edit in edits:
+        if edit.content and not edit.renamed:  # a label and its value may have come apart, as a heading and a section
+            free_of_secrets(edit.content)
     settings = backend.settings_of(name)
     drafts = [searchable(backend.embedder, _draft(edit, by or settings.owner)) for edit in edits]
     backend.claim_vectors()

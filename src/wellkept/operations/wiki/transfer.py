@@ -13,7 +13,7 @@ from wellkept.operations.backend import Backend
 from wellkept.operations.fields import Name
 from wellkept.operations.wiki import places
 from wellkept.operations.wiki.current import scan_folder
-from wellkept.operations.wiki.fields import Note, PagePath, PageText, VersionNumber
+from wellkept.operations.wiki.fields import Note, PagePath, PastPageText, VersionNumber
 from wellkept.operations.wiki.saving import write_files
 from wellkept.storage.pages import Version, add_version, versions_after, versions_at
 from wellkept.storage.riders import Rider, riding
@@ -31,7 +31,7 @@ class PageRecord(BaseModel):
 
     type: Literal["page"]
     path: PagePath
-    content: PageText
+    content: PastPageText
     version: VersionNumber
     author: Name
     at: AwareDatetime

@@ -11,7 +11,7 @@ from wellkept.operations.backend import Backend
 from wellkept.operations.base import VaultOperation
 from wellkept.operations.fields import Name
 from wellkept.operations.wiki.current import named_pages, no_page
-from wellkept.operations.wiki.fields import BaseVersion, Note, PagePath, PageText, VersionNumber, free_of_secrets
+from wellkept.operations.wiki.fields import BaseVersion, Note, PagePath, PageText, VersionNumber
 from wellkept.operations.wiki.reads import version_of
 from wellkept.operations.wiki.saving import Edit, refusal, save
 from wellkept.records.wiki import Page
@@ -67,7 +67,6 @@ class _Rewrite(PageChange):
             limits.within(
                 len(edit.content or ""), limits.PAGE_CHARACTERS, "characters", "Divide it into several pages."
             )
-            free_of_secrets(edit.content or "")  # a label and its value may have come in separate edits
             try:
                 return self._save(backend, vault, edit, latest)
             except Conflict:
