@@ -27,7 +27,8 @@ def worker(ctx: typer.Context, model: Model = None, base_url: BaseUrl = None) ->
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     with closing(Backend(given_url(ctx), None, extractor=extractor, create=False)) as backend:
         jobs = backend.required_worker()
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for stop in (signal.SIGINT, signal.SIGTERM):  # a shell starts a background job with SIGINT ignored
+            signal.signal(stop, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             jobs.start()  # on a thread, so that no signal lands in the middle of a job
             _announce(ctx, without_passwords(backend.database.dialect.location))
