@@ -141,6 +141,7 @@ def test_an_export_moves_a_vault_with_its_history(any_shell, shell_at, tmp_path,
         "claims": 2,
         "repeated": 0,
         "pages": 0,
+        "withheld": [],
     }
     assert any_shell.text("export", *ANA, *flags) == exported
     assert "already held 4 records" in any_shell.text("import", "-", *ANA, input=exported)

@@ -190,6 +190,7 @@ def test_a_card_number_goes_however_it_is_grouped(number):
         "credentials = 'shop-482913-7c1d9e.json'",
         "docker run -v $PWD:/app node",
         "PWD=/app",
+        "DB_PASSWORD=password",
         "Password: [1Password](https://example.org/vault/x)",
         "Password: `op://prod/db/password`",
         "Password: [[Team vault]]",

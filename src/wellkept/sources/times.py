@@ -45,7 +45,8 @@ def read_time(value: object, order: DateOrder | None = None) -> datetime | date:
         except (ValueError, OverflowError):
             pass
     raise InvalidInput(
-        f"Cannot read {withhold(text[:1000])[:_LONGEST]!r} as a time. Write it as 2026-03-02T09:00+01:00, or in seconds since 1970."
+        f"Cannot read {withhold(text[:1000])[:_LONGEST]!r} as a time. "
+        "Write it as 2026-03-02T09:00+01:00, or in seconds since 1970."
     )
 
 

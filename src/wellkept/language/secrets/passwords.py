@@ -50,7 +50,7 @@ _TALK = """
     yours case-sensitive out-of-date up-to-date default string str text varchar char bytes int integer bool boolean any
     number object hash value input field type example change update use work login continue proceed access unlock
     something anything nothing everything everyone anyone someone others awful garbage rubbish trash crap rough length
-    longer shorter stronger weaker better safer easier harder simpler older newer silly ugly
+    longer shorter stronger weaker better safer easier harder simpler older newer silly ugly password secret
     monday tuesday wednesday thursday friday saturday sunday 1password bitwarden lastpass keepass dashlane vault
 """
 _TALK_WORDS = frozenset(_TALK.split()) | STOP_WORDS
