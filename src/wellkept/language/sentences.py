@@ -8,7 +8,12 @@ Span = tuple[int, int]
 
 PART_CHARACTERS = 500
 
-_BREAK = re.compile(r"""(?<![.!?…])[.!?…]+["')\]”’]*(?=\s)|[。！？।؟]+|\n""")
+# It begins with one class of characters, which the engine skips ahead to without trying the rest.
+_BREAK = re.compile(
+    r"""[.!?…。！？।؟\n] (?: (?<=[.!?…]) (?<![.!?…]{2}) [.!?…]* ["')\]”’]* (?=\s)
+                          | (?<=[。！？।؟]) [。！？।؟]* | (?<=\n) )""",
+    re.VERBOSE,
+)
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Inc|Ltd|vs|approx|e\.g|i\.e|[A-HJ-Z]\.[A-Z])|(?:^|\n)\s*\d{1,2})\Z"
 )

@@ -25,17 +25,20 @@ class Entry:
         episodes: Sequence[Episode],
         claims: Sequence[Claim],
         *,
+        is_screened: bool = False,
         check: Callable[[Writer], None] | None = None,
         then: Callable[[Writer, list[Episode]], None] | None = None,
     ) -> tuple[list[Episode], list[Claim]]:
         """Store the episodes that the vault lacks, with their claims and less any secrets, and return what was stored.
 
+        `is_screened` says that they hold only the words of a request, whose fields have withheld its secrets.
         `check` runs first under the vault's lock, and `then` last, with the episodes that were new.
         If anything raises, nothing is stored.
         """
         if not episodes and not claims:
             return [], []
-        episodes, claims = screened(episodes, claims)
+        if not is_screened:
+            episodes, claims = screened(episodes, claims)
         parts = searchable_parts(self._backend.embedder, episodes)
         self._backend.claim_vectors()
         with write_to(self._backend.database, self.settings, self.now) as writer:

@@ -1,4 +1,4 @@
-"""The last check for secrets, on the rows of every write, whichever way they came."""
+"""The last check for secrets, on rows that were made from anything but a request's own fields."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -67,7 +67,7 @@ class Observe(Write[Observed]):
             if proposer:
                 proposer.record(writer, stored)
 
-        stored, claims = entry.commit(episodes, claims, then=follow_up)
+        stored, claims = entry.commit(episodes, claims, is_screened=True, then=follow_up)
         if worker:
             worker.wake()
         proposed, shared = proposer.send() if proposer else (0, 0)

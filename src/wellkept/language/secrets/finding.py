@@ -15,6 +15,8 @@ _RUNS = bytes.maketrans(_KEY_CHARACTERS, b"a" * len(_KEY_CHARACTERS))
 _DIGITS = bytes.maketrans(string.digits.encode(), b"0" * 10)
 _SHORTEST_KEY = b"a" * 20
 _SHORTEST_SECRET = len("pw=1234")
+_PASSWORD_CUE = re.compile(r"pass(?!i|ed|es|port)|pw|pin(?![a-z])|contraseña|woord|kennwort")
+_PLAIN_ID = re.compile(r"[\w-]{1,12}|[0-9a-f]+|[0-9a-f]{8}(?:-[0-9a-f]{4}){4}[0-9a-f]{8}")
 
 _MOST_ECHOED = 20
 _WORTH_ECHOING = re.compile(r"(?=.*[^\W\d])(?=.*[\W\d]).{6,200}")
@@ -38,6 +40,8 @@ def find_secrets(text: str) -> list[Secret]:
 
 def secret_in_name(name: str) -> SecretKind | None:
     """As `find_secrets`, but only where there is little doubt, since a name that holds one is refused."""
+    if _PLAIN_ID.fullmatch(name):
+        return None
     return next((it.kind for it in find_secrets(name) if _is_beyond_doubt(name, it)), None)
 
 
@@ -62,7 +66,7 @@ def _rules_for(text: str) -> Iterator[tuple[SecretKind, Iterator[Span]]]:
         yield "key", labels.bearer_tokens(text)
     if ("@" in text and "://" in text) or "curl " in text:
         yield "password", formats.address_passwords(text)
-    if "pass" in low or "pw" in low or "pin" in low or "contraseña" in low or "woord" in low or "kennwort" in low:
+    if _PASSWORD_CUE.search(low):
         yield "password", passwords(text)
     if b"0000" in raw.translate(_DIGITS):
         yield "card number", cards.card_numbers(text)
