@@ -67,6 +67,15 @@ def test_every_write_whose_reply_is_lost_is_applied_once_and_answered(web_server
         assert served.admin.keys.revoke(raised.value.details["key"]).revoked_at
 
 
+def test_a_retried_import_may_add_claims_about_episodes_that_were_there_before(web_server, tmp_path):
+    with web_server.serving(tmp_path / "memory.db", around=losing_each_first_reply) as served:
+        served.local.vault("ana").remember("Ana keeps bees")
+        records = list(served.local.vault("ana").export())
+        served.local.vault("copy").import_records(it for it in records if it["type"] != "claim")
+        imported = served.admin.vault("copy").import_records(records)
+        assert (imported.episodes, imported.claims, imported.repeated) == (0, 1, 1)
+
+
 def test_a_retried_write_says_again_what_it_proposed(web_server, tmp_path):
     with web_server.serving(tmp_path / "memory.db", around=losing_each_first_reply) as served:
         served.local.create_vault("team", shared=True)

@@ -69,11 +69,10 @@ def _amend(operation: Amendment[Any], backend: Backend, trace: Trace) -> Any:
 
 @replay.register
 def _import(operation: ImportRecords, backend: Backend, trace: Trace) -> Imported:
-    _intact_vault(backend, operation.vault, trace)
+    _, earlier = _added_episodes(backend, operation.vault, trace)
     rest = operation.run(backend)  # it passes over what is there, and the first run may not have reached its end
     episodes, claims = trace["episodes"], trace["claims"]
     repeated = rest.repeated - episodes - claims
-    earlier, _ = _added(backend, operation.vault, trace)
     return replace(
         rest,
         episodes=rest.episodes + episodes,
@@ -104,9 +103,15 @@ def _issue(operation: CreateKey | RotateKey, backend: Backend, trace: Trace) -> 
 
 
 def _added(backend: Backend, name: str, trace: Trace) -> tuple[list[Episode], list[Claim]]:
+    """For a write whose claims quote only its own episodes."""
+    then, episodes = _added_episodes(backend, name, trace)
+    return episodes, list(read_claims(backend.database, then, trace["after"], {it.id: it for it in episodes}))
+
+
+def _added_episodes(backend: Backend, name: str, trace: Trace) -> tuple[StoredVault, list[Episode]]:
+    """Return the vault as that write left it, and the episodes that it added."""
     then = replace(_intact_vault(backend, name, trace), revision=trace["through"])
-    episodes = {episode.id: episode for episode, _ in read_episodes(backend.database, then, trace["after"])}
-    return list(episodes.values()), list(read_claims(backend.database, then, trace["after"], episodes))
+    return then, [episode for episode, _ in read_episodes(backend.database, then, trace["after"])]
 
 
 def _proposal_states(backend: Backend, operation: Observe, claims: list[Claim], trace: Trace) -> list[str]:
