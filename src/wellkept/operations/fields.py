@@ -13,7 +13,7 @@ from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, Str
 
 from wellkept import limits
 from wellkept.errors import InvalidInput
-from wellkept.language.secrets import secret_in_name, withhold, withhold_metadata
+from wellkept.language.secrets import opening, secret_in_name, withhold, withhold_metadata
 
 MARKERS_COUNT = "That counts the markers for its secrets."
 
@@ -82,9 +82,7 @@ def _time(value: object) -> datetime | date:
         try:
             value = (date if len(text) <= len("2026-03-02") else datetime).fromisoformat(text.upper())
         except ValueError:
-            raise ValueError(
-                f"{withhold(text[:1000])[:40]!r} is not an ISO 8601 time, such as 2026-03-02T09:00Z."
-            ) from None
+            raise ValueError(f"{opening(text, 40)!r} is not an ISO 8601 time, such as 2026-03-02T09:00Z.") from None
     if not isinstance(value, date):
         raise ValueError(f"It must be a datetime, a date or ISO 8601 text, not {type(value).__name__}.")
     if not 1000 <= value.year <= 9000:

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from wellkept import limits
 from wellkept.errors import InvalidInput, LimitExceeded
-from wellkept.language.secrets import find_secrets, withhold
+from wellkept.language.secrets import find_secrets, opening
 from wellkept.sources.decoding import as_western, text_chunks
 
 OBJECT_CHARACTERS = 16 * limits.MESSAGE_CHARACTERS
@@ -46,9 +46,7 @@ def json_objects(stream: BinaryIO, encoding: str | None = None) -> Iterator[Json
         elif _REMARK.fullmatch(rest := scanner.rest_of_line()):
             scanner.advance(len(rest))
         else:
-            raise InvalidInput(
-                f"Line {scanner.line}: {withhold(rest[:1000])[:40]!r} is not a JSON object, such as {_EXAMPLE}."
-            )
+            raise InvalidInput(f"Line {scanner.line}: {opening(rest, 40)!r} is not a JSON object, such as {_EXAMPLE}.")
     if open_arrays:
         raise InvalidInput(f"Line {open_arrays[-1]}: This array is never closed. The file may be cut short.")
 

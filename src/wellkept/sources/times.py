@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import Literal, TypeAlias
 
 from wellkept.errors import InvalidInput
-from wellkept.language.secrets import withhold
+from wellkept.language.secrets import opening
 
 DateOrder: TypeAlias = Literal["day-first", "month-first"]
 
@@ -45,7 +45,7 @@ def read_time(value: object, order: DateOrder | None = None) -> datetime | date:
         except (ValueError, OverflowError):
             pass
     raise InvalidInput(
-        f"Cannot read {withhold(text[:1000])[:_LONGEST]!r} as a time. "
+        f"Cannot read {opening(text, _LONGEST)!r} as a time. "
         "Write it as 2026-03-02T09:00+01:00, or in seconds since 1970."
     )
 

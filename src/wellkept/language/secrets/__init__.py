@@ -5,6 +5,15 @@ Every pattern is bounded or consumes what it has read, so the time taken grows i
 
 from wellkept.language.secrets.finding import Secret, find_secrets, secret_in_name
 from wellkept.language.secrets.metadata import withhold_metadata
-from wellkept.language.secrets.withholding import Redaction, marked_in, withhold
+from wellkept.language.secrets.withholding import Redaction, marked_in, opening, withhold
 
-__all__ = ["Redaction", "Secret", "find_secrets", "marked_in", "secret_in_name", "withhold", "withhold_metadata"]
+__all__ = [
+    "Redaction",
+    "Secret",
+    "find_secrets",
+    "marked_in",
+    "opening",
+    "secret_in_name",
+    "withhold",
+    "withhold_metadata",
+]

@@ -59,5 +59,4 @@ def _is_issued(number: str) -> bool:
 def _is_something_else(before: str) -> bool:
     if _INSIDE_AN_IBAN.search(before):
         return True
-    label = _CALLED_OTHERWISE.search(before)
-    return bool(label and not _CALLED_A_CARD.search(before))
+    return bool(_CALLED_OTHERWISE.search(before) and not _CALLED_A_CARD.search(before))

@@ -92,7 +92,7 @@ def _is_password(found: re.Match[str], value: str, end: int) -> bool:
     if not is_stated:
         return label != "passwd" and _is_mixed(value)  # that one is a command, and a user's name follows it
     if found["quoted"]:
-        return not (value.isupper() and "_" in value) and not re.search(r"(?i)password(?!\d)", value)
+        return not _is_constant(value) and not re.search(r"(?i)password(?!\d)", value)
     if (found["verb"] or "").endswith(" to"):
         return _is_mixed(value) or (value.isdigit() and len(value) >= 6)
     if found["sign"] and _is_code(found, value):
@@ -118,9 +118,13 @@ def _is_code(found: re.Match[str], value: str) -> bool:
     if _CODE.match(value):
         return True
     if found["label"].isupper():  # an environment file, where a bare word is the value itself
-        return value.isupper() and "_" in value
+        return _is_constant(value)
     is_argument = found["sign"] == "=" and _IN_A_CALL.search(found.string, max(found.start() - 30, 0), found.start())
     return is_variable(value) or bool(is_argument and value.isalpha())
+
+
+def _is_constant(value: str) -> bool:
+    return value.isupper() and "_" in value
 
 
 def _is_mixed(value: str) -> bool:

@@ -13,6 +13,7 @@ from wellkept.records import SecretKind
 _MARKER = re.compile(rf"\[withheld: ({'|'.join(get_args(SecretKind))})\]")
 _MOST_ROUNDS = 4
 _SHORTEST_PIECE = 4
+_READ_FOR_AN_OPENING = 1000
 
 
 def marker(kind: SecretKind) -> str:
@@ -22,6 +23,11 @@ def marker(kind: SecretKind) -> str:
 def withhold(text: str) -> str:
     """Return the text with a marker for each secret. Doing so again changes nothing."""
     return Redaction(text).text
+
+
+def opening(text: str, characters: int) -> str:
+    """The start of a text, for an error to quote. It is cut last, since a cut could part a secret from its form."""
+    return withhold(text[:_READ_FOR_AN_OPENING])[:characters]
 
 
 def marked_in(*values: object) -> tuple[SecretKind, ...]:
