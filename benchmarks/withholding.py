@@ -1,6 +1,6 @@
 """What the secret finder withholds from a public set, and how long it takes.
 
-python -m benchmarks.secrets --data FOLDER
+python -m benchmarks.withholding --data FOLDER
 """
 
 import argparse
